@@ -1,0 +1,46 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** A package may import from its own layer and from those before it. */
+const LAYERS = ['base', 'data', 'engines', 'models', 'analysis', 'front-door', 'study', 'app'];
+
+const depConstraints = LAYERS.map((layer, index) => ({
+  sourceTag: `layer:${layer}`,
+  onlyDependOnLibsWithTags: LAYERS.slice(0, index + 1)
+    // Analysis works on any vectors or classifier, so it may not know a concrete model.
+    .filter((other) => !(layer === 'analysis' && other === 'models'))
+    .map((other) => `layer:${other}`),
+}));
+
+export default ts.config(
+  { ignores: ['**/dist', '.nx', '.venv', 'out'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['{packages,apps}/*/src/**/*.ts'],
+    ignores: ['**/*.spec.ts'],
+    plugins: { '@nx': nx },
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@nx/enforce-module-boundaries': [
+        'error',
+        {
+          depConstraints,
+          banTransitiveDependencies: true,
+          checkDynamicDependenciesExceptions: ['@covtinet/.*'],
+        },
+      ],
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+    },
+  },
+  { files: ['packages/*/src/**/*.ts'], rules: { 'no-console': 'error' } },
+  {
+    files: ['packages/{core,bengali-normalizer,metrics}/src/*.ts'],
+    ignores: ['**/*.spec.ts'],
+    rules: { 'no-restricted-imports': ['error', { patterns: ['node:*'] }] },
+  },
+);

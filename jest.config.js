@@ -1,0 +1,8 @@
+import preset from './jest.preset.js';
+
+export default {
+  ...preset,
+  roots: ['packages', 'apps'],
+  testMatch: ['**/*.spec.ts'],
+  testPathIgnorePatterns: ['\\.extended\\.spec\\.ts$'],
+};

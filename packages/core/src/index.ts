@@ -1,0 +1,10 @@
+export { sizeOf, underPrefix, withPrefix } from './arrays.js';
+export type { NamedArrays, NumberArray, ShapedArray } from './arrays.js';
+export type { Classifier, Example, Prediction, SaveOptions } from './classifier.js';
+export { InputError } from './errors.js';
+export type { InputErrorCode, InputErrorFacts } from './errors.js';
+export { labelKey } from './labels.js';
+export { parseOptions } from './options.js';
+export { note } from './progress.js';
+export type { Note, Progress, ProgressEvent, RunControl } from './progress.js';
+export { Random } from './random.js';

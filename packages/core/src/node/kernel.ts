@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+
+/** The little of the WebAssembly API that the packages use; Node's type definitions lack it. */
+export interface WasmMemory {
+  readonly buffer: ArrayBufferLike;
+  grow(pages: number): number;
+}
+
+interface Wasm {
+  validate(bytes: Uint8Array): boolean;
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object, imports: object) => { exports: unknown };
+  Memory: new (limits: { initial: number; maximum?: number; shared?: boolean }) => WasmMemory;
+}
+
+const wasm = (globalThis as unknown as { WebAssembly: Wasm }).WebAssembly;
+const PAGE_BYTES = 65_536;
+const modules = new Map<string, object>();
+
+/** A zeroed memory of at least `bytes`, which must be below 4 GiB. */
+export function wasmMemory(bytes: number, { shared = false } = {}): WasmMemory {
+  const pages = Math.max(1, Math.ceil(bytes / PAGE_BYTES));
+  return new wasm.Memory({ initial: pages, maximum: pages, shared });
+}
+
+/** Instantiates the kernel at `url` on `memory`, in its relaxed-SIMD build where the runtime has that. */
+export function loadKernel<Exports>(url: URL, memory: WasmMemory): Exports {
+  let module = modules.get(url.href);
+  if (!module) {
+    const relaxed = readFileSync(new URL(url.href.replace(/\.wasm$/, '.relaxed.wasm')));
+    module = new wasm.Module(wasm.validate(relaxed) ? relaxed : readFileSync(url));
+    modules.set(url.href, module);
+  }
+  return new wasm.Instance(module, { env: { memory } }).exports as Exports;
+}

@@ -1,0 +1,25 @@
+import { TestEnvironment } from 'jest-environment-node';
+
+const OUTER_GLOBALS = [
+  'ArrayBuffer',
+  'SharedArrayBuffer',
+  'Uint8Array',
+  'Uint16Array',
+  'Uint32Array',
+  'Int32Array',
+  'BigInt64Array',
+  'Float32Array',
+  'Float64Array',
+  'Error',
+  'WebAssembly',
+];
+
+/** Native addons and Node's own modules check against the outer realm's classes, so tests use those. */
+export default class OuterRealmEnvironment extends TestEnvironment {
+  constructor(config, context) {
+    // A test sees only a copy of process.env, which native code does not read.
+    process.env.ORT_DISABLE_TELEMETRY = '1';
+    super(config, context);
+    for (const name of OUTER_GLOBALS) this.global[name] = globalThis[name];
+  }
+}
