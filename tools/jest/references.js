@@ -10,11 +10,13 @@ function required(name, meaning) {
 /** A path inside the folder of real data sets. */
 export const dataPath = (...parts) => join(required('COVTINET_DATA', 'the folder of data sets'), ...parts);
 
+export const pythonPath = () =>
+  required('COVTINET_PYTHON', 'a Python with tools/reference/requirements.txt installed');
+
 /** Runs a script of tools/reference and returns the JSON that it prints. `input` goes to its stdin as JSON. */
 export function runReference(script, args = [], input = null) {
-  const python = required('COVTINET_PYTHON', 'a Python with tools/reference/requirements.txt installed');
   const path = fileURLToPath(new URL(`../reference/${script}`, import.meta.url));
-  const output = execFileSync(python, [path, ...args.map(String)], {
+  const output = execFileSync(pythonPath(), [path, ...args.map(String)], {
     input: JSON.stringify(input),
     encoding: 'utf8',
     maxBuffer: 2 ** 30,

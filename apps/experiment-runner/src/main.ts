@@ -1,1 +1,28 @@
-export {};
+import { Command, CommanderError } from 'commander';
+import { createRequire } from 'node:module';
+import * as embed from './commands/embed.js';
+import * as evaluate from './commands/evaluate.js';
+import * as normalize from './commands/normalize.js';
+import * as predict from './commands/predict.js';
+import * as train from './commands/train.js';
+import * as vectors from './commands/vectors.js';
+import { exitCodeOf } from './failure.js';
+import { display } from './terminal.js';
+
+const { version, description } = createRequire(import.meta.url)('../package.json');
+const program = new Command('covtinet').description(description).version(version).exitOverride();
+for (const command of [train, evaluate, predict, normalize, embed, vectors]) command.register(program);
+
+// A reader that has had enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit(0);
+});
+
+program
+  .parseAsync()
+  .catch(async (error: unknown) => {
+    // Commander has already printed its message.
+    process.exitCode = error instanceof CommanderError ? error.exitCode && 2 : await exitCodeOf(error);
+  })
+  .finally(() => display.clear());

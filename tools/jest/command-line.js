@@ -1,0 +1,14 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const launcher = fileURLToPath(new URL('../../apps/experiment-runner/bin/covtinet.js', import.meta.url));
+
+/** Runs the built command line to its end, and returns its `status`, `stdout` and `stderr`. */
+export function covtinet(args, { input = '', cwd } = {}) {
+  return spawnSync(process.execPath, [launcher, ...args.map(String)], {
+    input,
+    cwd,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+  });
+}
