@@ -1,1 +1,2 @@
-export {};
+export { scoreClassification } from './classification.js';
+export type { ClassificationScores, LabelScores } from './classification.js';

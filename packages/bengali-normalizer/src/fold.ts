@@ -1,0 +1,38 @@
+import { judge, Verdict } from './plain-words.js';
+import { repair } from './repair.js';
+
+/** Ligatures, Arabic presentation forms, full and half widths, and the bold letters of social media. */
+const STYLED = /[\uFB00-\uFDFF\uFE70-\uFEFC\uFF01-\uFFEE\u{1D400}-\u{1D7FF}]+/gu;
+/** Letters only: some emoji, such as Ⓜ, have a lower case too. */
+const CASED = /\p{LC}+/gu;
+/** Joiners mean nothing in these scripts. */
+const IDLE_JOINERS = /(?<=[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d])[\u200C\u200D]+/gu;
+const FOLDABLE = /[^\u0980-\u09FF]/;
+
+/** `foldWord` with no short cut, for any text. */
+export function foldText(text: string): string {
+  const repaired = repair(text);
+  if (!FOLDABLE.test(repaired)) return repaired;
+  const folded = repaired
+    .replace(STYLED, (styled) => styled.normalize('NFKC'))
+    .replace(IDLE_JOINERS, '')
+    .replace(CASED, (letters) => letters.toLowerCase())
+    // The lower case of the Turkish İ is i with a second dot.
+    .replace(/i\u0307+/g, 'i')
+    .replaceAll('’', "'");
+  return folded === repaired ? folded : foldText(folded);
+}
+
+/** Spells a word as `tokenize` would, without splitting it: for matching the words of outside vectors. */
+export function foldWord(word: string): string {
+  switch (judge(word)) {
+    case Verdict.Slow:
+      return foldText(word);
+    case Verdict.BengaliComposed:
+      return word.normalize('NFC');
+    case Verdict.OtherCapitals:
+      return word.toLowerCase();
+    default:
+      return word;
+  }
+}

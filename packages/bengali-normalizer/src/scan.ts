@@ -1,0 +1,105 @@
+// The fast form of `findWords`: one pass that cuts a text into runs at spaces and punctuation, takes plain
+// words as they stand, and sends only the other runs through the rules, remembering the answers.
+import { BENGALI } from './letters.js';
+import { NEXT, START, symbolOf, Verdict, VERDICTS } from './plain-words.js';
+import { findWords } from './words.js';
+
+/** Longer runs are cut, which bounds the work on a text without spaces. */
+export const LONGEST_RUN = 1000;
+const LONGEST_REMEMBERED = 40;
+const MOST_REMEMBERED = 1 << 16;
+
+const UNKNOWN = 0;
+const BENGALI_LETTER = 1;
+const OTHER = 2;
+/** Part of a word in `don't` and `3.14`, a break elsewhere. */
+const LINK = 3;
+const BREAK = 4;
+
+const IS_BENGALI = new RegExp(`[${BENGALI}]`);
+const IS_LINK = /[.,:'’]/;
+const IS_BREAK = /(?!\uFEFF)[\s\0-\x1F"&()+\-/;<=>@[-`{-~।॥৷‘“”–—…、。，]/; // eslint-disable-line no-control-regex
+
+/** The role of each UTF-16 code unit, filled in as units are met. */
+const roles = new Uint8Array(1 << 16);
+
+function learnRole(code: number): number {
+  const character = String.fromCharCode(code);
+  if (IS_BENGALI.test(character)) return (roles[code] = BENGALI_LETTER);
+  if (IS_LINK.test(character)) return (roles[code] = LINK);
+  return (roles[code] = IS_BREAK.test(character) ? BREAK : OTHER);
+}
+
+function roleOf(code: number): number {
+  const role = roles[code];
+  return role === UNKNOWN ? learnRole(code) : role;
+}
+
+function links(text: string, at: number): boolean {
+  if (at === 0 || at + 1 === text.length) return false;
+  return roleOf(text.charCodeAt(at - 1)) === OTHER && roleOf(text.charCodeAt(at + 1)) === OTHER;
+}
+
+const remembered = new Map<string, string[]>();
+
+function wordsOfRun(run: string): string[] {
+  if (run.length > LONGEST_REMEMBERED) return findWords(run);
+  let words = remembered.get(run);
+  if (!words) {
+    if (remembered.size === MOST_REMEMBERED) remembered.clear();
+    // A copy, because a slice would keep its whole text alive.
+    const copy = ` ${run}`.slice(1);
+    remembered.set(copy, (words = findWords(copy)));
+  }
+  return words;
+}
+
+/** Steps back from a forced cut to one that parts no letter from its marks and no emoji sequence. */
+function gentleCut(text: string, at: number): number {
+  const attached = /^(?:[\uDC00-\uDFFF\p{M}\p{Emoji_Modifier}\p{Regional_Indicator}\p{Cf}])/u;
+  for (let cut = at; cut > at - 32; cut--) {
+    if (!attached.test(text.slice(cut, cut + 2)) && text[cut - 1] !== '\u200D') return cut;
+  }
+  return text.codePointAt(at - 1)! > 0xffff ? at - 1 : at;
+}
+
+export function scanWords(
+  text: string,
+  bengaliOnly: boolean,
+  maxWords: number,
+  stopWords: ReadonlySet<string> | undefined,
+): string[] {
+  const words: string[] = [];
+  for (let at = 0; at < text.length && words.length < maxWords; ) {
+    const start = at;
+    const limit = Math.min(text.length, start + LONGEST_RUN);
+    let state = START;
+    for (; at < limit; at++) {
+      const code = text.charCodeAt(at);
+      const next = NEXT[(state << 8) | symbolOf(code)];
+      if (next === 0) {
+        const role = roleOf(code);
+        if (role === BREAK || (role === LINK && !links(text, at))) break;
+      }
+      state = next;
+    }
+    let verdict: Verdict = VERDICTS[state];
+    let end = at;
+    if (at === limit && at < text.length) [end, verdict] = [(at = gentleCut(text, at)), Verdict.Slow];
+    else at++;
+    if (end === start || (bengaliOnly && verdict >= Verdict.Other)) continue;
+
+    let word = text.slice(start, end);
+    if (verdict === Verdict.Slow) {
+      for (const part of wordsOfRun(word)) {
+        if (bengaliOnly && roleOf(part.charCodeAt(0)) !== BENGALI_LETTER) continue;
+        if (words.length < maxWords && !stopWords?.has(part)) words.push(part);
+      }
+      continue;
+    }
+    if (verdict === Verdict.BengaliComposed) word = word.normalize('NFC');
+    else if (verdict === Verdict.OtherCapitals) word = word.toLowerCase();
+    if (!stopWords?.has(word)) words.push(word);
+  }
+  return words;
+}

@@ -1,0 +1,48 @@
+import { foldWord } from './fold.js';
+import { scanWords } from './scan.js';
+import { stopWordSet } from './stop-words.js';
+
+export const PRESETS = ['standard', 'bclean', 'none'] as const;
+export type Preset = (typeof PRESETS)[number];
+
+export interface NormalizeOptions {
+  /**
+   * `standard` (the default) keeps the words, numbers and emoji of any language, repaired and in lower case.
+   * `bclean` keeps only Bengali words. `none` splits at white space and changes nothing.
+   */
+  preset?: Preset;
+  /** Words to drop: `true` for the Bengali list without its negations, or a list of your own. */
+  stopWords?: boolean | readonly string[];
+}
+
+export interface TokenizeOptions extends NormalizeOptions {
+  /** Stop after this many words, without reading the rest of the text. */
+  maxWords?: number;
+}
+
+function splitAtSpaces(text: string, maxWords: number, stopWords?: ReadonlySet<string>): string[] {
+  if (maxWords === Infinity && !stopWords) return text.match(/\S+/g) ?? [];
+  const words: string[] = [];
+  for (const [word] of text.matchAll(/\S+/g)) {
+    if (words.length >= maxWords) break;
+    if (!stopWords?.has(foldWord(word))) words.push(word);
+  }
+  return words;
+}
+
+/** The words that a model sees. */
+export function tokenize(text: string, options: TokenizeOptions = {}): string[] {
+  const { preset = 'standard', stopWords, maxWords = Infinity } = options;
+  if (typeof text !== 'string') throw new TypeError(`A text must be a string, not ${typeof text}.`);
+  if (!PRESETS.includes(preset)) {
+    throw new RangeError(`There is no preset "${preset}". The presets are: ${PRESETS.join(', ')}.`);
+  }
+  const dropped = stopWords ? stopWordSet(stopWords) : undefined;
+  if (preset === 'none') return splitAtSpaces(text, maxWords, dropped);
+  return scanWords(text, preset === 'bclean', maxWords, dropped);
+}
+
+/** The tokens on one line, with a space between them. Normalising twice changes nothing. */
+export function normalize(text: string, { preset, stopWords }: NormalizeOptions = {}): string {
+  return tokenize(text, { preset, stopWords }).join(' ');
+}
