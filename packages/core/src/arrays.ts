@@ -25,3 +25,10 @@ export function underPrefix<Value>(prefix: string, values: Record<string, Value>
       .map(([name, value]) => [name.slice(prefix.length + 1), value]),
   );
 }
+
+/** The first position of the largest value. */
+export function indexOfLargest(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
+  return best;
+}

@@ -1,4 +1,4 @@
-export { sizeOf, underPrefix, withPrefix } from './arrays.js';
+export { indexOfLargest, sizeOf, underPrefix, withPrefix } from './arrays.js';
 export type { NamedArrays, NumberArray, ShapedArray } from './arrays.js';
 export type { Classifier, Example, Prediction, SaveOptions } from './classifier.js';
 export { InputError } from './errors.js';

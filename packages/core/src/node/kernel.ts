@@ -24,12 +24,12 @@ export function wasmMemory(bytes: number, { shared = false } = {}): WasmMemory {
 }
 
 /** Instantiates the kernel at `url` on `memory`, in its relaxed-SIMD build where the runtime has that. */
-export function loadKernel<Exports>(url: URL, memory: WasmMemory): Exports {
+export function loadKernel<Exports>(url: URL, memory: WasmMemory, imports: object = {}): Exports {
   let module = modules.get(url.href);
   if (!module) {
     const relaxed = readFileSync(new URL(url.href.replace(/\.wasm$/, '.relaxed.wasm')));
     module = new wasm.Module(wasm.validate(relaxed) ? relaxed : readFileSync(url));
     modules.set(url.href, module);
   }
-  return new wasm.Instance(module, { env: { memory } }).exports as Exports;
+  return new wasm.Instance(module, { env: { memory, ...imports } }).exports as Exports;
 }

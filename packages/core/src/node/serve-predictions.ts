@@ -1,0 +1,30 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { InputError } from '../errors.js';
+import { ThreadState, type Reply, type Scored, type ThreadData } from './predictor-protocol.js';
+
+export type Scorer = (texts: string[]) => Promise<Scored>;
+
+/** The body of a `PredictorPool`'s thread. `open` runs once, and must do all loading of native code. */
+export function servePredictions<Model>(open: (model: Model, threads: number) => Promise<Scorer>): void {
+  const { model, threads, state } = workerData as ThreadData<Model>;
+  let scorer: Promise<Scorer> | undefined;
+
+  const answer = async (texts: string[]): Promise<Reply> => {
+    try {
+      scorer ??= open(model, threads);
+      return { scored: await (await scorer)(texts) };
+    } catch (error) {
+      return error instanceof InputError
+        ? { refusal: { code: error.code, problem: error.problem } }
+        : { error };
+    }
+  };
+
+  parentPort!.on('message', async (texts: string[]) => {
+    if (Atomics.compareExchange(state, 0, ThreadState.idle, ThreadState.busy) === ThreadState.closed) return;
+    const reply = await answer(texts);
+    Atomics.store(state, 0, ThreadState.idle);
+    Atomics.notify(state, 0);
+    parentPort!.postMessage(reply);
+  });
+}
