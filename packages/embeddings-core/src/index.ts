@@ -1,6 +1,15 @@
+export { readVectors } from './vectors/formats/read-vectors.js';
+export type { ReadVectorsOptions } from './vectors/formats/read-vectors.js';
+export type { VectorFormat } from './vectors/formats/vector-file.js';
+export { checkVectorsOutput, writeVectors } from './vectors/formats/write-vectors.js';
+export type { WriteVectorsOptions } from './vectors/formats/write-vectors.js';
 export { END_OF_LINE, NgramHasher } from './vectors/ngrams.js';
 export type { NgramSettings } from './vectors/ngrams.js';
+export { packVectors } from './vectors/packing/pack-vectors.js';
+export type { Packed, PackOptions } from './vectors/packing/pack-vectors.js';
+export { PackedVectors } from './vectors/packing/packed-vectors.js';
 export { rowTable } from './vectors/row-table.js';
 export type { RowTable } from './vectors/row-table.js';
+export type { Subwords } from './vectors/subwords.js';
 export { WordVectors } from './vectors/word-vectors.js';
-export type { FastTextState, Subwords, WordVectorsParts } from './vectors/word-vectors.js';
+export type { FastTextState, WordVectorsParts } from './vectors/word-vectors.js';

@@ -18,3 +18,31 @@ export function rowTable(dim: number, ...blocks: Float32Array[]): RowTable {
     },
   };
 }
+
+/** Large enough to be mapped straight from the system, which commits only the pages that get written. */
+const BLOCK_FLOATS = 2 ** 22;
+
+/** Collects rows in blocks, so that no header has to be trusted with an allocation. */
+export class RowCollector {
+  readonly #blocks: Float32Array[] = [];
+  readonly #blockLength: number;
+  #used: number;
+
+  constructor(readonly dim: number) {
+    this.#used = this.#blockLength = Math.ceil(BLOCK_FLOATS / dim) * dim;
+  }
+
+  add(row: Float32Array): void {
+    if (this.#used === this.#blockLength) {
+      this.#blocks.push(new Float32Array(this.#blockLength));
+      this.#used = 0;
+    }
+    this.#blocks[this.#blocks.length - 1].set(row, this.#used);
+    this.#used += this.dim;
+  }
+
+  finish(): RowTable {
+    const last = this.#blocks.slice(-1).map((block) => block.slice(0, this.#used));
+    return rowTable(this.dim, ...this.#blocks.slice(0, -1), ...last);
+  }
+}

@@ -1,11 +1,8 @@
-import { NgramHasher, type NgramSettings } from './ngrams.js';
-import type { RowTable } from './row-table.js';
-
-export interface Subwords extends NgramSettings {
-  /** The buckets that `rows` holds, ascending; any other counts as zeros. Missing if it holds them all. */
-  bucketIds?: Int32Array;
-  rows: RowTable;
-}
+import { InputError } from '@covtinet/core';
+import { RowCollector, type RowTable } from './row-table.js';
+import { respell, toNfc, usesComposedNukta } from './spelling.js';
+import { Composer, type Subwords } from './subwords.js';
+import { buildSlots, findWord } from './word-index.js';
 
 /** What a fastText `.bin` records beside the vectors, so that other tools can train it further. */
 export interface FastTextState {
@@ -32,6 +29,7 @@ export interface WordVectorsParts {
   fastText?: FastTextState;
 }
 
+/** Words and their vectors, as trained or read from a file. */
 export class WordVectors implements WordVectorsParts {
   readonly words: readonly string[];
   readonly dim: number;
@@ -39,9 +37,19 @@ export class WordVectors implements WordVectorsParts {
   readonly counts?: ArrayLike<number>;
   readonly subwords?: Subwords;
   readonly fastText?: FastTextState;
-  #index?: Map<string, number>;
+  // Built on first use, since a trainer that only writes its vectors needs none of them.
+  #slots?: Int32Array;
+  #notInNfc?: Map<string, number>;
+  #composedNukta?: boolean;
+  #composer?: Composer;
+  #wordRows?: RowTable;
 
   constructor({ words, dim, rows, counts, subwords, fastText }: WordVectorsParts) {
+    const buckets = subwords?.bucketIds?.length ?? subwords?.buckets;
+    const fits = (table: RowTable, count?: number): boolean => table.dim === dim && table.count === count;
+    if (!fits(rows, words.length) || (subwords && !fits(subwords.rows, buckets))) {
+      throw new InputError('bad-data', `Each word and stored bucket needs one row of ${dim} numbers.`);
+    }
     this.words = words;
     this.dim = dim;
     this.rows = rows;
@@ -50,23 +58,51 @@ export class WordVectors implements WordVectorsParts {
     this.fastText = fastText;
   }
 
+  /** The word's position, or -1. A spelling that is the same under NFC matches too; letter case must agree. */
   indexOf(word: string): number {
-    this.#index ??= new Map(this.words.map((known, index) => [known, index]));
-    return this.#index.get(word) ?? -1;
+    this.#slots ??= buildSlots(this.words);
+    const exact = findWord(this.#slots, this.words, word);
+    if (exact >= 0) return exact;
+    const canonical = toNfc(word);
+    const index = findWord(this.#slots, this.words, canonical);
+    return index >= 0 ? index : (this.#otherSpellings().get(canonical) ?? -1);
   }
 
-  /** A copy of the word's vector. With subwords, an unseen word has one too. */
+  /** A copy of the word's vector. With subwords, an unseen word has one too, unless none of its n-grams does. */
   get(word: string): Float32Array | undefined {
     const index = this.indexOf(word);
-    const { subwords } = this;
-    if (!subwords) return index < 0 ? undefined : this.rows.row(index).slice();
-    const sum = index < 0 ? new Float32Array(this.dim) : this.rows.row(index).slice();
-    const buckets = new NgramHasher(subwords).bucketsOf(word);
-    const parts = buckets.length + (index < 0 ? 0 : 1);
-    for (const bucket of buckets) {
-      const stored = subwords.bucketIds ? subwords.bucketIds.indexOf(bucket) : bucket;
-      if (stored >= 0) subwords.rows.row(stored).forEach((value, column) => (sum[column] += value));
+    if (index >= 0) return this.viewAt(index).slice();
+    if (!this.subwords) return undefined;
+    this.#composedNukta ??= this.subwords.composedNukta ?? usesComposedNukta(this.words);
+    this.#composer ??= new Composer(this.subwords, this.dim);
+    const vector = this.#composer.compose(respell(word, this.#composedNukta));
+    return vector.some((value) => value !== 0) ? vector.slice() : undefined;
+  }
+
+  /** The vector of `words[index]`, to be read before the next call on this object. */
+  viewAt(index: number): Float32Array {
+    if (!this.subwords) return this.rows.row(index);
+    if (this.#wordRows) return this.#wordRows.row(index);
+    this.#composer ??= new Composer(this.subwords, this.dim);
+    return this.#composer.compose(this.words[index], this.rows.row(index));
+  }
+
+  /** Every word's vector. With subwords, they are composed on the first call and then kept. */
+  wordRows(): RowTable {
+    if (!this.subwords) return this.rows;
+    if (this.#wordRows) return this.#wordRows;
+    const composed = new RowCollector(this.dim);
+    this.words.forEach((_, index) => composed.add(this.viewAt(index)));
+    return (this.#wordRows = composed.finish());
+  }
+
+  #otherSpellings(): Map<string, number> {
+    if (this.#notInNfc) return this.#notInNfc;
+    this.#notInNfc = new Map();
+    for (let index = this.words.length - 1; index >= 0; index--) {
+      const canonical = toNfc(this.words[index]);
+      if (canonical !== this.words[index]) this.#notInNfc.set(canonical, index);
     }
-    return parts === 0 ? undefined : sum.map((value) => value / parts);
+    return this.#notInNfc;
   }
 }

@@ -1,0 +1,62 @@
+import { InputError } from '@covtinet/core';
+import { loadKernel, wasmMemory } from '@covtinet/core/node';
+
+/** The exports of `assembly/vectors-*.ts`, which documents them. Addresses are in bytes. */
+export interface Kernels {
+  files: {
+    find(from: number, end: number, one: number, other: number): number;
+    countFields(from: number, end: number): number;
+    copyFinite(from: number, to: number, count: number): number;
+    parseNumbers(from: number, end: number, to: number, count: number): number;
+    printNumbers(from: number, count: number, to: number): number;
+  };
+  rows: {
+    add(sum: number, row: number, width: number): void;
+    scale(from: number, to: number, factor: number, width: number): void;
+    largest(row: number, width: number): number;
+    toHalves(row: number, halves: number, width: number): void;
+    fromHalves(halves: number, row: number, width: number): void;
+    toCodes(row: number, codes: number, step: number, width: number): void;
+    addCodes(sum: number, codes: number, step: number, width: number): void;
+  };
+  products: {
+    normalize(row: number, width: number): number;
+    dots(left: number, lefts: number, right: number, rights: number, width: number, out: number): void;
+    offer(questions: number, count: number, cosines: number, block: number, ids: number): void;
+  };
+}
+
+export interface Workspace<Name extends keyof Kernels, Region extends string> {
+  kernel: Kernels[Name];
+  buffer: ArrayBuffer;
+  /** Where each region starts. */
+  at: Record<Region, number>;
+}
+
+/** The kernels' own constants lie below this address. */
+const FIRST_FREE_BYTE = 4096;
+const CACHE_LINE = 64;
+const MAX_BYTES = 2 ** 32 - 2 ** 16;
+
+export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
+
+/** The length to which the kernels pad a row. */
+export const widthOf = (dim: number): number => roundUp(dim, 8);
+
+/** Starts a kernel on a memory of its own, with zeroed regions of the given sizes in bytes. */
+export function openKernel<Name extends keyof Kernels, Region extends string>(
+  name: Name,
+  regions: Record<Region, number>,
+): Workspace<Name, Region> {
+  const at = {} as Record<Region, number>;
+  let end = FIRST_FREE_BYTE;
+  for (const region in regions) {
+    at[region] = end;
+    // The spare line lets a kernel read a whole SIMD register at a region's end.
+    end += roundUp(regions[region], CACHE_LINE) + CACHE_LINE;
+  }
+  if (end > MAX_BYTES) throw new InputError('too-large', 'These vectors need over 4 GiB of working memory.');
+  const memory = wasmMemory(end);
+  const url = new URL(`../../dist/vectors-${name}.wasm`, import.meta.url);
+  return { kernel: loadKernel(url, memory), buffer: memory.buffer as ArrayBuffer, at };
+}
