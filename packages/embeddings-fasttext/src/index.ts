@@ -1,1 +1,2 @@
-export {};
+export { trainFastText } from './train-fasttext.js';
+export type { FastTextOptions } from './train-fasttext.js';

@@ -1,1 +1,2 @@
-export {};
+export { trainGlove } from './train-glove.js';
+export type { GloveOptions } from './train-glove.js';

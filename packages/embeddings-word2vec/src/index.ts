@@ -1,1 +1,2 @@
-export {};
+export { trainWord2Vec } from './train-word2vec.js';
+export type { Word2VecOptions } from './train-word2vec.js';
