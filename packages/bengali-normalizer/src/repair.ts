@@ -22,7 +22,7 @@ function repairRun(run: string): string {
  */
 export function repair(text: string): string {
   let mended = text.replace(INVISIBLE, '').replace(ODD_SPACE, ' ').replace(FALSE_DANDA, '।');
-  for (let before = ''; mended !== before; ) {
+  for (let before = ''; mended !== before;) {
     before = mended;
     if (mended.length > 30) mended = mended.replace(PILED_MARKS, '$1');
     mended = mended.normalize('NFC').replace(BENGALI_RUN, repairRun);

@@ -70,7 +70,7 @@ export function scanWords(
   stopWords: ReadonlySet<string> | undefined,
 ): string[] {
   const words: string[] = [];
-  for (let at = 0; at < text.length && words.length < maxWords; ) {
+  for (let at = 0; at < text.length && words.length < maxWords;) {
     const start = at;
     const limit = Math.min(text.length, start + LONGEST_RUN);
     let state = START;

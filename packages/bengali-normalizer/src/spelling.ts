@@ -1,14 +1,4 @@
-import {
-  CONSONANTS,
-  FINALS,
-  JOINERS,
-  JOINS_TA,
-  NUKTA,
-  VIRAMA,
-  VOWELS,
-  VOWEL_SIGNS,
-  ZWJ,
-} from './letters.js';
+import { CONSONANTS, FINALS, JOINERS, JOINS_TA, NUKTA, VIRAMA, VOWELS, VOWEL_SIGNS, ZWJ } from './letters.js';
 
 const CONSONANT = `[${CONSONANTS}]`;
 const SIGN = `[${VOWEL_SIGNS}]`;

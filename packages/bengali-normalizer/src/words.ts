@@ -40,7 +40,7 @@ export function findWords(text: string): string[] {
   token ??= new RegExp(raw`${EMOJI}|${WORD}|(${UNSPACED})|(${SYMBOL})\2*`, 'gu');
   const folded = foldText(text);
   const words: string[] = [];
-  for (let match; (match = token.exec(folded)); ) {
+  for (let match; (match = token.exec(folded));) {
     const [whole, unspaced, symbol] = match;
     if (unspaced) words.push(...splitUnspaced(unspaced));
     else words.push(symbol ?? whole);

@@ -1,0 +1,48 @@
+import { labelKey } from '@covtinet/core';
+import { isEmpty, type RawRow } from './formats/format.js';
+
+/** What a column's cells look like. */
+export interface Content {
+  /** The cells that are not empty. */
+  values: string[];
+  meanLength: number;
+  meanWords: number;
+  numeric: boolean;
+  /** Mostly letters: not numbers, dates or links. */
+  verbal: boolean;
+  /** A few short values that repeat. */
+  categorical: boolean;
+}
+
+const MOST_SAMPLED = 1000;
+/** A column with more distinct values, such as a place or a count, is not taken for labels unasked. */
+const MOST_CATEGORIES = 100;
+const DATE_OR_LINK =
+  /^\s*(?:https?:\/\/\S+$|\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:$|[ T]\d))|^\w{3} \w{3} \d\d \d\d:/;
+
+export const isNumber = (cell: string): boolean =>
+  /^[+-]?\p{Nd}[\p{Nd}.,]*(?:e[+-]?\d+)?$/iu.test(cell.trim());
+
+export function describeColumn(rows: readonly RawRow[], column: number): Content {
+  const values: string[] = [];
+  // Evenly spread, since files are often sorted by label.
+  for (let index = 0; index < rows.length; index += Math.ceil(rows.length / MOST_SAMPLED)) {
+    const cell = rows[index].cells[column];
+    if (!isEmpty(cell)) values.push(cell.slice(0, 200));
+  }
+  const mean = (measure: (value: string) => number | boolean): number =>
+    values.reduce((sum, value) => sum + Number(measure(value)), 0) / Math.max(1, values.length);
+  const meanLength = mean((value) => value.length);
+  const dated = mean((value) => DATE_OR_LINK.test(value)) > 0.5;
+  const numeric = mean(isNumber) > 0.9;
+  const repeats = (): boolean =>
+    new Set(values.map(labelKey)).size <= Math.min(MOST_CATEGORIES, Math.ceil(values.length / 2));
+  return {
+    values,
+    meanLength,
+    meanWords: mean((value) => value.trim().split(' ').length),
+    numeric,
+    verbal: !dated && !numeric && mean((value) => /[\p{L}\p{So}]/u.test(value)) > 0.5,
+    categorical: !dated && values.length > 1 && meanLength < 60 && repeats(),
+  };
+}

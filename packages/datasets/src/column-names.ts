@@ -1,0 +1,60 @@
+import { placeOf, type ReadSettings } from './options.js';
+
+const names = (list: string): Set<string> => new Set(list.normalize('NFC').split(' '));
+
+/** For each role, the names that people give it, from the surest to the least sure. */
+const NAMES = {
+  text: [
+    names('text texts'),
+    names(
+      'tweet tweets sentence sentences content body comment comments review reviews message document ' +
+        'abstract article post utterance cleaned লেখা বাক্য মন্তব্য টেক্সট',
+    ),
+    names('title headline question description summary news input data শিরোনাম খবর সংবাদ'),
+  ],
+  label: [
+    names('label'),
+    names(
+      'labels class classes category categories sentiment emotion polarity target topic intent stance ' +
+        'লেবেল শ্রেণি শ্রেণী বিভাগ',
+    ),
+    names('tag tags type rating y'),
+  ],
+  id: [names('id'), names('pmid uid uuid guid idx index')],
+};
+
+export type Role = keyof typeof NAMES;
+
+/** `OriginalTweet` and `tweet_text` are two words each. */
+function wordsOf(name: string): string[] {
+  const spaced = name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ').toLowerCase();
+  return spaced.normalize('NFC').match(/[\p{L}\p{M}\d]+/gu) ?? [];
+}
+
+const NOT_OWN_ID = /user|author|label|class|categ|parent|reply|topic/i;
+
+/**
+ * How surely a name marks a role: 0 is surest, and Infinity means not at all. A compound counts by its last
+ * word (`tweet_text`, but not `tweet_id`), as one of the second rank.
+ */
+export function rankOf(name: string, role: Role): number {
+  const words = wordsOf(name);
+  if (words.length > 1 && role === 'label' && /^(name|text)$/.test(words.at(-1)!)) words.pop();
+  else if (words.length > 1 && role === 'text' && rankOf(name, 'label') < Infinity) return Infinity;
+  const rank = NAMES[role].findIndex((known) => known.has(words.at(-1)!));
+  if (rank < 0 || words.length > 3 || (role === 'id' && NOT_OWN_ID.test(name))) return Infinity;
+  return wordsOf(name).length > 1 ? Math.max(rank, 1) : rank;
+}
+
+export function isKnownName(name: string): boolean {
+  return (['text', 'label', 'id'] as const).some((role) => rankOf(name, role) < Infinity);
+}
+
+/** Whether a cell can hardly be anything but a column's name: `tweet_text` is, and `Nice tweet` is not. */
+export function namesColumn(cell: string, { textColumn, labelColumn }: ReadSettings): boolean {
+  const name = cell.trim();
+  if (name === '' || name.length > 100) return false;
+  const asked = [...textColumn, labelColumn].filter((choice) => typeof choice === 'string');
+  if (asked.some((choice) => !/^\d+$/.test(choice) && placeOf(choice, [name]) === 0)) return true;
+  return /^[\p{L}\p{M}\d_]+$/u.test(name) && isKnownName(name);
+}

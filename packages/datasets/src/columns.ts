@@ -1,0 +1,178 @@
+import { InputError, labelKey, note } from '@covtinet/core';
+import { describeColumn, type Content } from './column-content.js';
+import { rankOf, type Role } from './column-names.js';
+import { isEmpty, type RawRow } from './formats/format.js';
+import { placeOf, type Choice, type ReadSettings } from './options.js';
+import type { Table } from './table.js';
+import { listed } from './wording.js';
+
+/** Which columns hold what, counting from 0. */
+export interface Roles {
+  text: number[];
+  label?: number;
+  id?: number;
+}
+
+/** Chooses columns by the caller's word, then by name, then by content. It never settles a tie. */
+class ColumnChooser {
+  readonly #contents: Content[] = [];
+  readonly #taken = new Set<number>();
+
+  constructor(
+    readonly table: Table,
+    readonly rows: readonly RawRow[],
+  ) {}
+
+  content(column: number): Content {
+    return (this.#contents[column] ??= describeColumn(this.rows, column));
+  }
+
+  take(column: number): number {
+    this.#taken.add(column);
+    return column;
+  }
+
+  free(): number[] {
+    return [...this.table.columns.keys()].filter((column) => !this.#taken.has(column));
+  }
+
+  rank(column: number, role: Role): number {
+    return rankOf(this.table.columns[column], role);
+  }
+
+  /** Those of `columns` whose names mark the role most surely. */
+  named(role: Role, columns: number[]): number[] {
+    const best = Math.min(...columns.map((column) => this.rank(column, role)));
+    return best === Infinity ? [] : columns.filter((column) => this.rank(column, role) === best);
+  }
+
+  refuse(problem: string, role: Role): InputError {
+    return new InputError('bad-column', `${problem} The columns are: ${listed(this.table.columns)}.`, {
+      file: this.table.file,
+      remedy: `Choose the ${role} with --${role}-column, by name or number.`,
+    });
+  }
+
+  asked(choice: Choice, role: Role): number {
+    const column = placeOf(choice, this.table.columns);
+    if (column < 0) throw this.refuse(`There is no column "${choice}".`, role);
+    if (this.#taken.has(column)) throw this.refuse(`The column "${choice}" is chosen twice.`, role);
+    return this.take(column);
+  }
+
+  only(columns: number[], role: Role): number {
+    if (columns.length === 1) return this.take(columns[0]);
+    if (columns.length === 0) throw this.refuse(`No column looks like the ${role}.`, role);
+    throw this.refuse(`The ${role} could be any of ${listed(this.names(columns))}.`, role);
+  }
+
+  names(columns: number[]): string[] {
+    return columns.map((column) => this.table.columns[column]);
+  }
+
+  textCandidates(): number[] {
+    const free = this.free();
+    if (free.length === 1) return free;
+    const verbal = free.filter((column) => this.content(column).verbal);
+    const sure = free.filter((column) => this.rank(column, 'text') === 0);
+    const named = this.named('text', sure.length > 0 ? sure : verbal);
+    const unclaimed = verbal.filter(
+      (column) => Math.min(this.rank(column, 'label'), this.rank(column, 'id')) === Infinity,
+    );
+    // A weak name, such as "title", has to win on content too.
+    if (named.length > 0 && this.rank(named[0], 'text') < 2) return named;
+    if (unclaimed.length === 0) return this.named('text', free);
+
+    const varied = preferred(unclaimed, (column) => !this.content(column).categorical);
+    const prose = preferred(varied, (column) => this.content(column).meanWords >= 2);
+    const longest = Math.max(...prose.map((column) => this.content(column).meanLength));
+    return prose.filter((column) => {
+      const { meanLength, meanWords } = this.content(column);
+      return meanWords >= 5 || meanLength > longest / 2;
+    });
+  }
+
+  labelCandidates(): number[] {
+    const filled = preferred(this.free(), (column) => this.rows.some(({ cells }) => !isEmpty(cells[column])));
+    let columns = this.named('label', filled);
+    if (columns.length === 0) {
+      const unclaimed = filled.filter((column) => this.rank(column, 'id') === Infinity);
+      columns = unclaimed.filter((column) => this.content(column).categorical);
+      // Too few rows for labels to repeat.
+      if (columns.length === 0 && this.rows.length < 20) {
+        columns = preferred(unclaimed, (column) => !this.content(column).numeric);
+      }
+    }
+    // A class's name and its number are one label written twice, and the name is the more useful.
+    if (columns.length < 2 || !columns.every((column) => this.mirrors(column, columns[0]))) return columns;
+    return preferred(columns, (column) => !this.content(column).numeric).slice(0, 1);
+  }
+
+  /** Whether two columns sort the rows into the same groups. */
+  mirrors(a: number, b: number): boolean {
+    const groups = (...columns: number[]): number => {
+      const spellings = new Set<string>();
+      for (const { cells } of this.rows) {
+        if (!isEmpty(cells[a]) && !isEmpty(cells[b]))
+          spellings.add(columns.map((column) => cells[column]).join('\0'));
+      }
+      return new Set([...spellings].map((spelling) => spelling.split('\0').map(labelKey).join('\0'))).size;
+    };
+    const both = groups(a, b);
+    return both === groups(a) && both === groups(b);
+  }
+
+  id(): number | undefined {
+    const free = this.free();
+    const [named] = this.named('id', free);
+    if (named !== undefined || free[0] !== 0 || !/^(column 1|Unnamed: 0)$/.test(this.table.columns[0]))
+      return named;
+    const { numeric, values } = this.content(0);
+    return numeric && new Set(values).size > 0.9 * values.length ? 0 : undefined;
+  }
+}
+
+/** Those that pass the test, or all if none does. */
+function preferred(columns: number[], test: (column: number) => boolean): number[] {
+  return columns.some(test) ? columns.filter(test) : columns;
+}
+
+/** Finds the text, the id if any, and the label if `labelled`, judging by `rows`. */
+export function findRoles(
+  table: Table,
+  rows: readonly RawRow[],
+  settings: ReadSettings,
+  labelled: boolean,
+): Roles {
+  const chooser = new ColumnChooser(table, rows);
+  const { textColumn, labelColumn } = settings;
+  // A file to predict on need not have the label column that training was told of.
+  const askedLabel = labelColumn !== undefined && (labelled || placeOf(labelColumn, table.columns) >= 0);
+  const text = textColumn.map((choice) => chooser.asked(choice, 'text'));
+  let label = askedLabel ? chooser.asked(labelColumn, 'label') : undefined;
+  if (text.length === 0) text.push(chooser.only(chooser.textCandidates(), 'text'));
+  if (labelled) label ??= chooser.only(chooser.labelCandidates(), 'label');
+  const id = chooser.id();
+
+  const obvious = (role: Role, column?: number): boolean =>
+    column === undefined || chooser.rank(column, role) === 0;
+  const guessed =
+    (textColumn.length === 0 && !obvious('text', text[0])) || (!askedLabel && !obvious('label', label));
+  if (guessed && table.columns.length > (labelled ? 2 : 1)) {
+    const labels = labelled ? ` and the label from ${listed(chooser.names([label!]))}` : '';
+    note(settings, `${table.file}: taking the text from ${listed(chooser.names(text))}${labels}.`);
+  }
+  return { text, label, id };
+}
+
+export function textOf({ cells }: RawRow, { text }: Roles): string {
+  if (text.length === 1) return cells[text[0]] ?? '';
+  return text
+    .map((column) => cells[column])
+    .filter((cell) => !isEmpty(cell))
+    .join(' ');
+}
+
+export function idOf({ cells }: RawRow, { id }: Roles): string | undefined {
+  return (id !== undefined && cells[id]?.trim()) || undefined;
+}

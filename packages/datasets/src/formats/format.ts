@@ -1,0 +1,48 @@
+import { InputError } from '@covtinet/core';
+import type { Source } from '../bytes.js';
+import type { LineOptions } from '../lines.js';
+import type { ReadSettings } from '../options.js';
+import { listed } from '../wording.js';
+
+export interface RawRow {
+  /** 1-based line on which the row starts, or row of a sheet. */
+  line: number;
+  cells: string[];
+}
+
+/** A file's cells, before anything is known of titles, headers or what the columns mean. */
+export interface RawTable {
+  rows: AsyncIterable<RawRow[]>;
+  /** For formats that name their fields. It grows as rows with new fields are read. */
+  header?: string[];
+}
+
+export type OutputRow = Record<string, string | number>;
+
+/** What a file in this folder exports. */
+export interface Format {
+  read(source: Source, settings: ReadSettings & LineOptions, extension?: string): Promise<RawTable>;
+  write(path: string, columns: string[], rows: AsyncIterable<OutputRow[]>, extension: string): Promise<void>;
+}
+
+export function isBlank({ cells }: RawRow): boolean {
+  return cells.every(isEmpty);
+}
+
+export function isEmpty(cell: string | undefined): boolean {
+  return !cell || cell.trim() === '';
+}
+
+/** Lays rows out under a fixed header, refusing to drop a field that has no column. */
+export function toCells(rows: OutputRow[], columns: string[]): (string | number)[][] {
+  const known = new Set(columns);
+  return rows.map((row) => {
+    const extra = Object.keys(row).filter((name) => !known.has(name));
+    if (extra.length > 0) {
+      throw new InputError('bad-data', `A row has fields that the first rows lack: ${listed(extra)}.`, {
+        remedy: 'Write to a .jsonl file, which needs no fixed columns.',
+      });
+    }
+    return columns.map((name) => (Object.hasOwn(row, name) ? row[name] : ''));
+  });
+}

@@ -1,0 +1,91 @@
+import { InputError, labelKey, type Example } from '@covtinet/core';
+import { commonest, tally } from './tally.js';
+import { counted, listed } from './wording.js';
+
+/** pandas writes a column of whole numbers as 1.0 once it has a gap. */
+const keyOf = (label: string): string => labelKey(label).replace(/^(-?\d+)[.,]0+$/, '$1');
+
+/** Each distinct spelling with its key, after checking that every example has a text and a label. */
+function keysOf(examples: readonly Example[]): Map<string, string> {
+  const keys = new Map<string, string>();
+  examples.forEach((example, index) => {
+    const { text, label } = example ?? {};
+    if (typeof text !== 'string' || typeof label !== 'string' || label.trim() === '') {
+      throw new InputError('bad-data', `Example ${index + 1} needs a text and a label, both as strings.`);
+    }
+    if (!keys.has(label)) keys.set(label, keyOf(label));
+  });
+  return keys;
+}
+
+/**
+ * `a;b`, `a|b` and `["a", "b"]` always hold several labels. A comma, slash or plus may belong to a name
+ * ("science/technology"), so it counts only if the parts are also labels by themselves or of other fields.
+ */
+function refuseMultiple(spellings: Map<string, string>, known: Iterable<string> = []): void {
+  const keys = new Set([...spellings.values(), ...known]);
+  const partsOf = (key: string, separator: RegExp): string[] =>
+    key
+      .split(separator)
+      .map((part) => part.trim())
+      .filter(Boolean);
+  const commaParts = tally([...keys].flatMap((key) => partsOf(key, /,/)));
+  for (const [label, key] of spellings) {
+    const [commas, joined] = [partsOf(key, /,/), partsOf(key, /[/+&\n]/)];
+    const several =
+      partsOf(key, /[;|]/).length > 1 ||
+      /^(\[.*,.*\]|[({]['"].*,.*[)}])$/.test(key) ||
+      (commas.length > 1 && !/^[\d,-]+$/.test(key) && commas.some((part) => keys.has(part))) ||
+      (commas.length > 1 && commas.every((part) => commaParts.get(part)! > 1)) ||
+      (joined.length > 1 && joined.every((part) => keys.has(part)));
+    if (!several) continue;
+    throw new InputError('bad-data', `The label ${listed([label])} holds several labels in one field.`, {
+      remedy: 'Give each text one label. If this is one name, write it without the separator.',
+    });
+  }
+}
+
+function respell(examples: readonly Example[], spelling: (label: string) => string): Example[] {
+  return examples.map((example) => {
+    const label = spelling(example.label);
+    return label === example.label ? example : { ...example, label };
+  });
+}
+
+/** Gives labels that differ only in case, spacing or Unicode form their commonest spelling. */
+export function unifyLabels(examples: readonly Example[]): { examples: Example[]; labels: string[] } {
+  const keys = keysOf(examples);
+  refuseMultiple(keys);
+  const uses = new Map([...keys.values()].map((key) => [key, [] as string[]]));
+  for (const { label } of examples) uses.get(keys.get(label)!)!.push(label.trim());
+  const spellings = new Map([...uses].map(([key, labels]) => [key, commonest(labels)!]));
+  const labels = [...spellings.values()].sort();
+  if (labels.length === 0) throw new InputError('bad-data', 'There are no examples.');
+  if (labels.length === 1) {
+    throw new InputError(
+      'bad-data',
+      `There is only one class: every example has the label ${listed(labels)}.`,
+      {
+        remedy: 'Add examples of another label, or choose another column with --label-column.',
+      },
+    );
+  }
+  return { examples: respell(examples, (label) => spellings.get(keys.get(label)!)!), labels };
+}
+
+/** Spells the examples' labels as a model's `labels` are, and refuses any that it does not have. */
+export function matchLabels(examples: readonly Example[], labels: readonly string[]): Example[] {
+  const keys = keysOf(examples);
+  const spellings = new Map(labels.map((label) => [keyOf(label), label]));
+  const unseen = new Map([...keys].filter(([, key]) => !spellings.has(key)));
+  if (unseen.size === 0) return respell(examples, (label) => spellings.get(keys.get(label)!)!);
+  refuseMultiple(unseen, spellings.keys());
+  const count = counted(examples.filter(({ label }) => unseen.has(label)).length, 'example');
+  throw new InputError(
+    'bad-data',
+    `A label was not seen in training: ${listed([...unseen.keys()])} (${count}).`,
+    {
+      remedy: `Use only the labels ${listed(labels)}, or train with the new one.`,
+    },
+  );
+}

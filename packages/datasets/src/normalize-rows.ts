@@ -1,0 +1,39 @@
+import { looksLikeBijoy, normalize, PRESETS } from '@covtinet/bengali-normalizer';
+import { InputError, note, parseOptions } from '@covtinet/core';
+import type { Readable } from 'node:stream';
+import { z } from 'zod';
+import type { ReadOptions } from './options.js';
+import { readRows } from './read-rows.js';
+import { counted } from './wording.js';
+
+const schema = z.object({
+  preset: z.enum(PRESETS).optional(),
+  stopWords: z.union([z.boolean(), z.array(z.string())]).optional(),
+});
+
+export type NormalizeRowsOptions = z.input<typeof schema> & ReadOptions;
+
+/** Streams each row's normalised text, in chunks. Bijoy text is named, and `bclean` refuses to empty it. */
+export async function* normalizeRows(
+  input: string | readonly string[] | Readable,
+  options: NormalizeRowsOptions = {},
+): AsyncGenerator<string[]> {
+  const settings = parseOptions(schema, options);
+  const file = typeof input === 'string' ? input : undefined;
+  let [emptied, named] = [0, settings.preset === 'none'];
+  for await (const rows of readRows(input, options)) {
+    yield rows.map(({ text, line }) => {
+      const normal = normalize(text, settings);
+      if (!named && looksLikeBijoy(text)) {
+        const problem = `The text on line ${line} looks like Bijoy-encoded Bengali, which is stored as Latin letters.`;
+        const error = new InputError('bad-data', problem, { file, remedy: 'Convert it to Unicode first.' });
+        if (settings.preset === 'bclean') throw error;
+        note(options, error.message);
+        named = true;
+      }
+      if (normal === '' && text.trim() !== '') emptied++;
+      return normal;
+    });
+  }
+  if (emptied > 0) note(options, `No word is left of ${counted(emptied, 'text')}.`);
+}

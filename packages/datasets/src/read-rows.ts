@@ -1,0 +1,107 @@
+import type { Readable } from 'node:stream';
+import { openSource, type Source } from './bytes.js';
+import { namesColumn } from './column-names.js';
+import { findRoles, idOf, textOf } from './columns.js';
+import { isEmpty } from './formats/format.js';
+import { formatOf } from './formats/index.js';
+import { readBlocks, splitLines } from './lines.js';
+import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
+import { expandPaths } from './paths.js';
+import { openTable } from './table.js';
+
+export interface Row {
+  text: string;
+  id?: string;
+  /** 1-based line on which the row starts, or row of a sheet. */
+  line: number;
+  /** Every column of the row. Plain text has the one column `text`. */
+  cells: Record<string, string>;
+}
+
+/** Excel saves "Unicode text" as a tab-separated .txt file, which its header gives away. */
+function startsWithHeader({ head }: Source, settings: ReadSettings): boolean {
+  const [line] = head
+    .toString('utf8', 0, 1000)
+    .replace(/[\0\uFEFF\uFFFD"]/g, '')
+    .split(/[\r\n]/, 1);
+  const names = line.split(/[\t,;]/).filter((cell) => namesColumn(cell, settings));
+  return names.length >= 2 && !/[,;] |[.!?।]/.test(line);
+}
+
+function isTable(source: Source, isStream: boolean, settings: ReadSettings): boolean {
+  const format = formatOf(source);
+  if (isStream) return settings.textColumn.length > 0 || Boolean(format?.binary);
+  if (format || startsWithHeader(source, settings)) return true;
+  // One set of options may serve a labelled table and a plain corpus, so a column alone proves nothing.
+  return settings.textColumn.length > 0 && source.head.subarray(0, source.head.indexOf('\n')).includes('\t');
+}
+
+async function* tableRows(source: Source, settings: ReadSettings): AsyncGenerator<Row[]> {
+  const table = await openTable(source, settings);
+  if (table.sample.length === 0) return;
+  const roles = findRoles(table, table.sample, settings, false);
+  for await (const rows of table.rows) {
+    if (rows.length === 0) continue;
+    yield rows.map((raw) => {
+      const cells = Object.fromEntries(table.columns.map((name, column) => [name, raw.cells[column] ?? '']));
+      const [text, id] = [textOf(raw, roles), idOf(raw, roles)];
+      return id === undefined ? { text, line: raw.line, cells } : { text, id, line: raw.line, cells };
+    });
+  }
+}
+
+async function* rowsOf(input: string | Readable, settings: ReadSettings): AsyncGenerator<Row[]> {
+  const source = await openSource(input);
+  try {
+    if (isTable(source, typeof input !== 'string', settings)) return yield* tableRows(source, settings);
+    let line = 0;
+    for await (const block of readBlocks(source.bytes, source.name, settings)) {
+      yield splitLines(block).map((text) => ({ text, line: ++line, cells: { text } }));
+    }
+  } finally {
+    await source.close();
+  }
+}
+
+/**
+ * Streams every row, empty texts included, in chunks. A stream is one text a line unless `textColumn` is
+ * given, and its lines are passed on as they arrive.
+ */
+export async function* readRows(
+  input: string | readonly string[] | Readable,
+  options?: ReadOptions,
+): AsyncGenerator<Row[]> {
+  const settings = readSettings(options);
+  const isPaths = typeof input === 'string' || Array.isArray(input);
+  for (const one of isPaths ? await expandPaths(input) : [input as Readable]) yield* rowsOf(one, settings);
+}
+
+async function* textsOf(source: Source, settings: ReadSettings): AsyncGenerator<string[]> {
+  const lenient = { ...settings, lenient: true };
+  if (isTable(source, false, settings)) {
+    for await (const rows of tableRows(source, lenient)) yield rows.map(({ text }) => text);
+    return;
+  }
+  for await (const block of readBlocks(source.bytes, source.name, { ...lenient, splitLongLines: true })) {
+    yield splitLines(block);
+  }
+}
+
+/** Streams the documents of a corpus in chunks: the lines of plain text, or the texts of a table. */
+export async function* readTexts(
+  paths: string | readonly string[],
+  options?: ReadOptions,
+): AsyncGenerator<string[]> {
+  const settings = readSettings(options);
+  for (const file of await expandPaths(paths)) {
+    const source = await openSource(file);
+    try {
+      for await (const texts of textsOf(source, settings)) {
+        const filled = texts.filter((text) => !isEmpty(text));
+        if (filled.length > 0) yield filled;
+      }
+    } finally {
+      await source.close();
+    }
+  }
+}

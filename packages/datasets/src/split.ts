@@ -1,0 +1,115 @@
+import { InputError, parseOptions, Random, type Example } from '@covtinet/core';
+import { z } from 'zod';
+import { repeatKey } from './repeats.js';
+import { commonest, tally } from './tally.js';
+import { counted } from './wording.js';
+
+const seed = z.int().default(1);
+const splitSchema = z.object({ fraction: z.number().gt(0).lt(1), seed });
+const foldSchema = z.object({ folds: z.int().min(2), seed });
+
+export type SplitOptions = z.input<typeof splitSchema>;
+export type FoldOptions = z.input<typeof foldSchema>;
+
+export interface Split {
+  kept: Example[];
+  heldOut: Example[];
+}
+
+/** The examples that share one text. They always move together. */
+type Group = Example[];
+
+/** For each label, its groups in random order. A group whose labels disagree goes with its commonest. */
+function groupsByLabel(examples: readonly Example[], random: Random): Group[][] {
+  const collect = <Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] => {
+    const lists = new Map<string, Item[]>();
+    for (const item of items) {
+      const key = keyOf(item);
+      if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+    }
+    return [...lists.values()];
+  };
+  const groups = random.shuffle(collect(examples, ({ text }) => repeatKey(text)));
+  return collect(groups, (group) =>
+    group.length === 1 ? group[0].label : commonest(group.map(({ label }) => label))!,
+  );
+}
+
+/**
+ * Holds out about `fraction` of each label, shuffled, with repeated texts on one side. Every label stays in
+ * `kept`, and is in `heldOut` too if it has two distinct texts.
+ */
+export function splitExamples(examples: readonly Example[], options: SplitOptions): Split {
+  const { fraction, seed } = parseOptions(splitSchema, options);
+  const random = new Random(seed, 'split');
+  const left = tally(examples.map(({ label }) => label));
+  const split: Split = { kept: [], heldOut: [] };
+  const canLeave = (group: Group): boolean =>
+    [...tally(group.map(({ label }) => label))].every(([label, count]) => left.get(label)! > count);
+
+  for (const groups of groupsByLabel(examples, random)) {
+    const wanted = Math.round(fraction * groups.reduce((sum, group) => sum + group.length, 0));
+    const held = new Set<Group>();
+    let count = 0;
+    const hold = (group: Group): void => {
+      held.add(group);
+      count += group.length;
+      for (const { label } of group) left.set(label, left.get(label)! - 1);
+    };
+    for (const group of groups) if (count + group.length <= wanted && canLeave(group)) hold(group);
+    if (count === 0) {
+      const [smallest] = groups.filter(canLeave).sort((a, b) => a.length - b.length);
+      if (smallest) hold(smallest);
+    }
+    for (const group of groups) {
+      for (const example of group) (held.has(group) ? split.heldOut : split.kept).push(example);
+    }
+  }
+  if (split.heldOut.length === 0) {
+    throw new InputError(
+      'bad-data',
+      'There are too few examples to hold any out: no label has two distinct texts.',
+      {
+        remedy: 'Add more examples of each label.',
+      },
+    );
+  }
+  return { kept: random.shuffle(split.kept), heldOut: random.shuffle(split.heldOut) };
+}
+
+/**
+ * Stratified cross-validation: each example is held out exactly once, with its repeats. A label with one
+ * distinct text is therefore missing from the `kept` of one fold.
+ */
+export function foldExamples(examples: readonly Example[], options: FoldOptions): Split[] {
+  const { folds, seed } = parseOptions(foldSchema, options);
+  const random = new Random(seed, 'folds');
+  const classes = groupsByLabel(examples, random);
+  const distinct = classes.reduce((sum, groups) => sum + groups.length, 0);
+  if (distinct < folds) {
+    throw new InputError(
+      'bad-data',
+      `${folds} folds cannot be made of ${counted(distinct, 'distinct text')}.`,
+      {
+        remedy: 'Use fewer folds, or more examples.',
+      },
+    );
+  }
+  const parts = Array.from({ length: folds }, (): Example[] => []);
+  for (const groups of classes) {
+    const shares = new Array<number>(folds).fill(0);
+    // Large groups go first, each to the fold with the least of this label, then the least in all.
+    for (const group of groups.sort((a, b) => b.length - a.length)) {
+      let least = 0;
+      for (let fold = 1; fold < folds; fold++) {
+        if ((shares[fold] - shares[least] || parts[fold].length - parts[least].length) < 0) least = fold;
+      }
+      shares[least] += group.length;
+      for (const example of group) parts[least].push(example);
+    }
+  }
+  return parts.map((part, fold) => ({
+    kept: random.shuffle(parts.filter((_, other) => other !== fold).flat()),
+    heldOut: random.shuffle([...part]),
+  }));
+}

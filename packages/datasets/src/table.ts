@@ -1,0 +1,63 @@
+import { InputError, note } from '@covtinet/core';
+import type { Source } from './bytes.js';
+import { isBlank, isEmpty, type RawRow } from './formats/format.js';
+import { extensionOf, formatOf, FORMATS } from './formats/index.js';
+import { findLayout, nameColumns, sameCells, type Layout } from './header.js';
+import type { LineOptions } from './lines.js';
+import type { ReadSettings } from './options.js';
+import { peek } from './peek.js';
+import { counted } from './wording.js';
+
+const SAMPLE_ROWS = 200;
+
+/** The rows of data in a file, without its titles, header and blank rows. */
+export interface Table {
+  file: string;
+  columns: string[];
+  /** The first rows, to judge the columns by. */
+  sample: RawRow[];
+  rows: AsyncIterable<RawRow[]>;
+}
+
+function dataFilter({ header, line, width }: Layout, file: string): (row: RawRow) => boolean {
+  return (row) => {
+    if (row.line < line) return false;
+    // Files that were joined end to end repeat their header.
+    if (header && (row.line === line || (width > 1 && repeatsHeader(row, header)))) return false;
+    if (row.cells.length > width && !row.cells.slice(width).every(isEmpty)) {
+      throw new InputError(
+        'bad-file',
+        `This row has ${row.cells.length} cells, but the table has ${counted(width, 'column')}.`,
+        {
+          file,
+          line: row.line,
+          remedy: 'Put quotes round a text that holds the separator, or give the extra column a name.',
+        },
+      );
+    }
+    // With one column, a blank row is an empty text.
+    return width === 1 || !isBlank(row);
+  };
+}
+
+function repeatsHeader({ cells }: RawRow, header: string[]): boolean {
+  return cells[1] === header[1] && sameCells(header, cells);
+}
+
+export async function openTable(source: Source, settings: ReadSettings & LineOptions): Promise<Table> {
+  const file = source.name;
+  const format = await (formatOf(source) ?? FORMATS[0]).load();
+  const raw = await format.read(source, settings, extensionOf(file));
+  const { head, all } = await peek(raw.rows, (chunks) => chunks.flat().length >= SAMPLE_ROWS);
+  const first = head.flat().slice(0, 5 * SAMPLE_ROWS);
+  if (raw.header) return { file, columns: raw.header, sample: first, rows: all };
+
+  const layout = findLayout(first, settings);
+  const titles = first.filter((row) => row.line < layout.line && !isBlank(row)).length;
+  if (titles > 0) note(settings, `${file}: left out ${counted(titles, 'row')} above the table.`);
+  const isData = dataFilter(layout, file);
+  async function* rows(): AsyncGenerator<RawRow[]> {
+    for await (const chunk of all) yield chunk.filter(isData);
+  }
+  return { file, columns: nameColumns(layout), sample: first.filter(isData), rows: rows() };
+}

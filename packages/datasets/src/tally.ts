@@ -1,0 +1,15 @@
+/** How often each value occurs, in the order first seen. */
+export function tally<Value>(values: Iterable<Value>): Map<Value, number> {
+  const counts = new Map<Value, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}
+
+/** The most frequent value. Of equally frequent ones it is the greatest, so that order does not matter. */
+export function commonest<Value extends string | number>(values: Iterable<Value>): Value | undefined {
+  let [best, most]: [Value | undefined, number] = [undefined, 0];
+  for (const [value, count] of tally(values)) {
+    if (count > most || (count === most && value > best!)) [best, most] = [value, count];
+  }
+  return best;
+}

@@ -1,0 +1,68 @@
+import { InputError } from '@covtinet/core';
+import { checkOutput, writeAtomically } from '@covtinet/core/node';
+import { extname } from 'node:path';
+import { openSource } from './bytes.js';
+import type { Format, OutputRow } from './formats/format.js';
+import { extensionOf, FORMATS } from './formats/index.js';
+import { readSettings } from './options.js';
+import { peek } from './peek.js';
+
+export interface WriteOptions {
+  /** Replace an earlier output. Nothing else is ever replaced. */
+  force?: boolean;
+  /** Files that the job reads. */
+  inputs?: readonly string[];
+  /** Whether a file with these columns is an earlier output. By default, it has the columns being written. */
+  isOurs?: (columns: string[]) => boolean;
+  /** The header, which is otherwise taken from the first chunk of rows. */
+  columns?: readonly string[];
+}
+
+/** The names in a file's first row, where we put them; none if the file has no rows. */
+async function readHeader(path: string, format: Format): Promise<string[] | undefined> {
+  const source = await openSource(path);
+  try {
+    const table = await format.read(source, readSettings(), extensionOf(path));
+    for await (const [first] of table.rows) if (first) return table.header ?? first.cells;
+    return undefined;
+  } finally {
+    await source.close();
+  }
+}
+
+async function* withoutEmpty(
+  chunks: AsyncIterable<OutputRow[]> | Iterable<OutputRow[]>,
+): AsyncGenerator<OutputRow[]> {
+  for await (const rows of chunks) if (rows.length > 0) yield rows;
+}
+
+/** Writes chunks of rows in the format that the path's ending names. The file appears whole or not at all. */
+export async function writeRows(
+  path: string,
+  chunks: AsyncIterable<OutputRow[]> | Iterable<OutputRow[]>,
+  options: WriteOptions = {},
+): Promise<void> {
+  const extension = extname(path).toLowerCase();
+  const format = await FORMATS.find(({ extensions }) => extensions.includes(extension))?.load();
+  if (!format || extension === '.xlsm') {
+    throw new InputError('bad-option', 'The ending of this path names no format that can be written.', {
+      file: path,
+      remedy: 'End it with .csv, .tsv, .xlsx or .jsonl.',
+    });
+  }
+  const { head, all, close } = await peek(withoutEmpty(chunks), (seen) => seen.length > 0);
+  try {
+    const columns = [...new Set(options.columns ?? head.flat().flatMap((row) => Object.keys(row)))];
+    const { isOurs = (found) => found.join('\0') === columns.join('\0') } = options;
+    await checkOutput(path, {
+      ...options,
+      isOurs: async () => {
+        const found = await readHeader(path, format);
+        return found === undefined || isOurs(found);
+      },
+    });
+    await writeAtomically(path, (temporary) => format.write(temporary, columns, all, extension));
+  } finally {
+    await close();
+  }
+}
