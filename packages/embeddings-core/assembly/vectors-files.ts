@@ -17,7 +17,9 @@ function powerOfTen(exponent: i32): f64 {
 export function find(from: usize, end: usize, one: u8, other: u8): usize {
   for (let at = from; at < end; at += 16) {
     const bytes = v128.load(at);
-    const hits = i8x16.bitmask(v128.or(i8x16.eq(bytes, i8x16.splat(one)), i8x16.eq(bytes, i8x16.splat(other))));
+    const hits = i8x16.bitmask(
+      v128.or(i8x16.eq(bytes, i8x16.splat(one)), i8x16.eq(bytes, i8x16.splat(other))),
+    );
     if (hits) return min(end, at + <usize>ctz(hits));
   }
   return end;
@@ -29,7 +31,8 @@ export function countFields(from: usize, end: usize): i32 {
   let previous = 0;
   for (let at = from; at < end; at += 16) {
     let filled = i8x16.bitmask(i8x16.gt_u(v128.load(at), i8x16.splat(32)));
-    if (end - at < 16) filled &= (1 << (<i32>(end - at))) - 1;
+    const left = i32(end - at);
+    if (left < 16) filled &= (1 << left) - 1;
     fields += popcnt(filled & ~((filled << 1) | previous));
     previous = filled >> 15;
   }
@@ -61,25 +64,25 @@ export function parseNumbers(from: usize, end: usize, to: usize, count: i32): i3
     while (at < end && load<u8>(at) <= 32) at++;
     if (at >= end) return index;
     const first = load<u8>(at);
-    const negative = <u32>(first == 45);
-    at += negative | (<u32>(first == 43));
+    const negative = u32(first == 45);
+    at += negative | u32(first == 43);
     const start = at;
     let mantissa = 0.0;
     let exponent = 0;
-    for (; <u32>load<u8>(at) - 48 < 10; at++) mantissa = mantissa * 10 + <f64>(<i32>load<u8>(at) - 48);
-    let digits = <i32>(at - start);
+    for (; <u32>load<u8>(at) - 48 < 10; at++) mantissa = mantissa * 10 + f64(<i32>load<u8>(at) - 48);
+    let digits = i32(at - start);
     if (load<u8>(at) == 46) {
       at++;
       // Up to eight digits a step, combined pairwise inside one 64-bit word.
       let taken = 8;
       while (taken == 8) {
         let word = load<u64>(at) ^ ZEROS;
-        taken = <i32>(ctz(((word + 0x7676767676767676) | word) & 0x8080808080808080) >> 3);
+        taken = i32(ctz(((word + 0x7676767676767676) | word) & 0x8080808080808080) >> 3);
         if (taken == 0) break;
         word <<= 64 - 8 * taken;
         word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
         word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-        mantissa = mantissa * powerOfTen(taken) + <f64>(<i32>(word * 10000 + (word >> 32)));
+        mantissa = mantissa * powerOfTen(taken) + f64(i32(word * 10000 + (word >> 32)));
         exponent -= taken;
         digits += taken;
         at += taken;
@@ -88,15 +91,15 @@ export function parseNumbers(from: usize, end: usize, to: usize, count: i32): i3
     if (digits == 0) return index;
     if ((load<u8>(at) | 32) == 101) {
       const sign = load<u8>(++at);
-      at += <u32>(sign == 45 || sign == 43);
+      at += u32(sign == 45 || sign == 43);
       if (<u32>load<u8>(at) - 48 >= 10) return index;
       let power = 0;
       for (; <u32>load<u8>(at) - 48 < 10; at++) power = min(9999, power * 10 + <i32>load<u8>(at) - 48);
       exponent += sign == 45 ? -power : power;
     }
     for (; exponent < -MAX_POWER; exponent += MAX_POWER) mantissa /= powerOfTen(MAX_POWER);
-    const value = <f32>(
-      (exponent <= 0 ? mantissa / powerOfTen(-exponent) : mantissa * powerOfTen(min(exponent, MAX_POWER)))
+    const value = f32(
+      exponent <= 0 ? mantissa / powerOfTen(-exponent) : mantissa * powerOfTen(min(exponent, MAX_POWER)),
     );
     if (load<u8>(at) > 32 || !isFinite(value)) return index;
     store<u32>(to + 4 * index, reinterpret<u32>(value) | (negative << 31));
@@ -118,13 +121,16 @@ export function printNumbers(from: usize, count: i32, to: usize): usize {
     }
     const value = <f64>reinterpret<f32>(magnitude);
     // 1233 / 4096 is just under log10(2).
-    let exponent = ((<i32>(reinterpret<u64>(value) >> 52) - 1023) * 1233) >> 12;
-    exponent += <i32>(value >= powerOfTen(exponent + 1));
+    let exponent = ((i32(reinterpret<u64>(value) >> 52) - 1023) * 1233) >> 12;
+    exponent += i32(value >= powerOfTen(exponent + 1));
     const scale = powerOfTen(8 - exponent);
     const exact = value * scale;
     // A decimal nearer than half the gap to the float below reads back as this float.
     const slack = (value - <f64>reinterpret<f32>(magnitude - 1)) * scale * 0.499;
-    const short = f64x2.mul(f64x2.nearest(f64x2.mul(f64x2.splat(exact), f64x2(0.001, 0.01))), f64x2(1000, 100));
+    const short = f64x2.mul(
+      f64x2.nearest(f64x2.mul(f64x2.splat(exact), f64x2(0.001, 0.01))),
+      f64x2(1000, 100),
+    );
     const fits = i64x2.bitmask(f64x2.lt(f64x2.abs(f64x2.sub(short, f64x2.splat(exact))), f64x2.splat(slack)));
     const eight = nearest(exact * 0.1) * 10;
     let digits = select(wholeOf(eight), wholeOf(exact), abs(eight - exact) < slack);
@@ -149,13 +155,13 @@ function printDigits(to: usize, digits: u32, exponent: i32): usize {
   const lead = digits / 100_000_000;
   const rest = digits - lead * 100_000_000;
   // Splits eight digits into fours, twos and ones inside one 64-bit word.
-  let word = (<u64>(rest / 10000)) | ((<u64>(rest % 10000)) << 32);
+  let word = u64(rest / 10000) | (u64(rest % 10000) << 32);
   let high = ((word * 10486) >> 20) & 0x0000007f0000007f;
   word = high | ((word - high * 100) << 16);
   high = ((word * 103) >> 10) & 0x000f000f000f000f;
   word = high | ((word - high * 10) << 8);
-  const length = 8 - <usize>(clz(word) >> 3);
-  if (<u32>(exponent + 5) < 5) {
+  const length = 8 - usize(clz(word) >> 3);
+  if (u32(exponent + 5) < 5) {
     store<u64>(to, 0x3030303030302e30); // "0.000000"
     const start = to + 1 - exponent;
     store<u8>(start, 48 + lead);

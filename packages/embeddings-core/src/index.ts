@@ -1,3 +1,5 @@
+export { convertVectors } from './vectors/formats/convert-vectors.js';
+export type { ConvertOptions } from './vectors/formats/convert-vectors.js';
 export { readVectors } from './vectors/formats/read-vectors.js';
 export type { ReadVectorsOptions } from './vectors/formats/read-vectors.js';
 export type { VectorFormat } from './vectors/formats/vector-file.js';
@@ -13,3 +15,12 @@ export type { RowTable } from './vectors/row-table.js';
 export type { Subwords } from './vectors/subwords.js';
 export { WordVectors } from './vectors/word-vectors.js';
 export type { FastTextState, WordVectorsParts } from './vectors/word-vectors.js';
+export { fuseVectors, FUSIONS } from './vectors/fusion/fuse-vectors.js';
+export type { FuseOptions, Fusion } from './vectors/fusion/fuse-vectors.js';
+export { fitPca } from './vectors/fusion/pca.js';
+export type { Pca } from './vectors/fusion/pca.js';
+export { analogy, neighbors } from './vectors/queries/neighbors.js';
+export type { AnalogyOptions, Neighbor, NeighborOptions } from './vectors/queries/neighbors.js';
+export { cosine, similarity } from './vectors/queries/similarity.js';
+export { solveAnalogies } from './vectors/queries/solve-analogies.js';
+export type { AnalogyAnswer, AnalogyQuestion } from './vectors/queries/solve-analogies.js';

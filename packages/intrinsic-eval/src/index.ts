@@ -1,1 +1,11 @@
-export {};
+export { evaluateVectors } from './evaluate-vectors.js';
+export type { Evaluation, VectorSource } from './evaluate-vectors.js';
+export { rankVectors, selectBest } from './rank-vectors.js';
+export type { Candidate, Ranked, RankOptions } from './rank-vectors.js';
+export { readAnalogies } from './read-analogies.js';
+export type { Analogy, AnalogyCategory } from './read-analogies.js';
+export { readPairs } from './read-pairs.js';
+export type { PairSet, WordPair } from './read-pairs.js';
+export type { Accuracy, AnalogyReport, AnalogyScores } from './score-analogies.js';
+export type { PairScores } from './score-pairs.js';
+export type { EvaluateOptions } from './test-plan.js';
