@@ -1,5 +1,5 @@
 import { InputError, note, type RunControl } from '@covtinet/core';
-import { readRows } from '@covtinet/datasets';
+import { readCells } from '@covtinet/datasets';
 import { basename } from 'node:path';
 
 export interface FieldRow {
@@ -23,9 +23,8 @@ function split(text: string, least: number): string[] {
 /** The rows of a table or of plain text that are not blank, without empty fields at their end. */
 export async function readFields(file: string, least: number, control: RunControl): Promise<FieldRow[]> {
   const rows: FieldRow[] = [];
-  for await (const chunk of readRows(file, { signal: control.signal, onProgress: control.onProgress })) {
-    for (const { line, text } of chunk) {
-      const cells = [text];
+  for await (const chunk of readCells(file, { signal: control.signal, onProgress: control.onProgress })) {
+    for (const { line, cells } of chunk) {
       const fields = (cells.length === 1 ? split(cells[0], least) : cells).map((field) => field.trim());
       fields.length = fields.findLastIndex(Boolean) + 1;
       if (fields.length > 0) rows.push({ line, fields });

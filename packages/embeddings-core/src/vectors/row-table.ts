@@ -19,17 +19,24 @@ export function rowTable(dim: number, ...blocks: Float32Array[]): RowTable {
   };
 }
 
-/** Large enough to be mapped straight from the system, which commits only the pages that get written. */
-const BLOCK_FLOATS = 2 ** 22;
+/** Floats in a block when the count of rows is unknown. The system commits only the pages that get written. */
+const USUAL_BLOCK = 2 ** 22;
+/** Every allocation of over 64 MB starts a full garbage collection, so a known count gets few, large blocks. */
+const LARGEST_BLOCK = 2 ** 28;
 
-/** Collects rows in blocks, so that no header has to be trusted with an allocation. */
+/** Collects rows in blocks, as they come. */
 export class RowCollector {
   readonly #blocks: Float32Array[] = [];
   readonly #blockLength: number;
   #used: number;
 
-  constructor(readonly dim: number) {
-    this.#used = this.#blockLength = Math.ceil(BLOCK_FLOATS / dim) * dim;
+  /** `expected` must not be a header's word alone. */
+  constructor(
+    readonly dim: number,
+    expected?: number,
+  ) {
+    const floats = expected ? (expected * dim) / Math.ceil((expected * dim) / LARGEST_BLOCK) : USUAL_BLOCK;
+    this.#used = this.#blockLength = Math.ceil(floats / dim) * dim;
   }
 
   add(row: Float32Array): void {
@@ -42,7 +49,7 @@ export class RowCollector {
   }
 
   finish(): RowTable {
-    const last = this.#blocks.slice(-1).map((block) => block.slice(0, this.#used));
+    const last = this.#blocks.slice(-1).map((block) => block.subarray(0, this.#used));
     return rowTable(this.dim, ...this.#blocks.slice(0, -1), ...last);
   }
 }

@@ -91,7 +91,7 @@ export class WordVectors implements WordVectorsParts {
   wordRows(): RowTable {
     if (!this.subwords) return this.rows;
     if (this.#wordRows) return this.#wordRows;
-    const composed = new RowCollector(this.dim);
+    const composed = new RowCollector(this.dim, this.words.length);
     this.words.forEach((_, index) => composed.add(this.viewAt(index)));
     return (this.#wordRows = composed.finish());
   }

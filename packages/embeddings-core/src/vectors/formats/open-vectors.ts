@@ -41,7 +41,7 @@ export async function withVectorFile<Result>(
     if (reader.brokenWords > 0) {
       note(
         control,
-        `${path}: ${reader.brokenWords} words are not valid UTF-8; their stray bytes read as \\xNN.`,
+        `${path}: words that are not valid UTF-8: ${reader.brokenWords}. Their stray bytes read as \\xNN.`,
       );
     }
     return result;

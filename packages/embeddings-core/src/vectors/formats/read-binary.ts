@@ -8,7 +8,12 @@ const [LF, SPACE] = [10, 32];
 export function openBinary(reader: FileReader, header: Header): WordList {
   const { count, dim } = header;
   reader.checkHeader(count, dim, count * (4 * dim + 1));
-  return { kind: 'list', dim, scan: (visitor, limit) => scanBinary(reader, header, visitor, limit) };
+  return {
+    kind: 'list',
+    dim,
+    count: reader.source.size && count,
+    scan: (visitor, limit) => scanBinary(reader, header, visitor, limit),
+  };
 }
 
 async function scanBinary(

@@ -7,6 +7,8 @@ import type { RowVisitor, SubwordModel } from './vector-file.js';
 const { LOSSES, MODELS } = layout;
 /** Far above the 6 that fastText suggests; hashing a word takes time in proportion. */
 const MAX_NGRAM = 256;
+/** Thirty times the published models' count. Tables by bucket are made before any row is read. */
+const MAX_BUCKETS = 2 ** 26;
 
 const int64 = (bytes: Buffer, at: number): number =>
   bytes.readUInt32LE(at) + bytes.readInt32LE(at + 4) * 2 ** 32;
@@ -52,6 +54,7 @@ export async function openFastText(reader: FileReader): Promise<SubwordModel> {
   if (Math.min(labels, buckets, minN, maxN) < 0 || maxN > MAX_NGRAM || entries !== wordCount + labels) {
     throw reader.damaged('its header has impossible sizes');
   }
+  if (buckets > MAX_BUCKETS) throw reader.damaged(`its header claims over ${MAX_BUCKETS} buckets`);
   reader.checkHeader(wordCount, dim, entries * layout.ENTRY_TAIL_BYTES);
   const { words, counts } = await readDictionary(reader, entries);
   words.length = counts.length = wordCount;

@@ -36,7 +36,8 @@ function sampleDim({ bytes, at, end, ended }: FileReader): number {
 export async function openText(reader: FileReader, header?: Header): Promise<WordList> {
   const found = sampleDim(reader);
   const dim = header?.dim ?? found;
-  if (!header && found === 0) {
+  // One number a line is a list of counts or ratings.
+  if (!header && found < 2) {
     throw new InputError('bad-file', 'This is not a file of word vectors.', {
       file: reader.path,
       remedy:
@@ -48,7 +49,13 @@ export async function openText(reader: FileReader, header?: Header): Promise<Wor
   reader.checkHeader(count, dim, count * 2 * dim);
   if (found > dim) throw reader.damaged(`its header says ${dim} numbers a word, but its lines have ${found}`);
   if (!reader.ended) await checkLastLine(reader, dim);
-  return { kind: 'list', dim, scan: (visitor, limit) => scanText(reader, dim, header, visitor, limit) };
+  return {
+    kind: 'list',
+    dim,
+    headerless: !header,
+    count: reader.source.size && header?.count,
+    scan: (visitor, limit) => scanText(reader, dim, header, visitor, limit),
+  };
 }
 
 /** Finds a cut-off download now, not after gigabytes. */

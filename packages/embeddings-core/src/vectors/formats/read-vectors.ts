@@ -33,7 +33,10 @@ function wordFilter(words?: readonly string[]): (word: string) => boolean {
 
 async function readList(file: WordList, { limit, words: only }: Settings): Promise<WordVectors> {
   const words: string[] = [];
-  const rows = new RowCollector(file.dim);
+  const rows = new RowCollector(
+    file.dim,
+    only?.length ?? (file.count && Math.min(file.count, limit ?? Infinity)),
+  );
   const take = (word: string, row: Float32Array): void => {
     words.push(word);
     rows.add(row);

@@ -14,6 +14,10 @@ export interface RowVisitor<Key> {
 export interface WordList {
   kind: 'list';
   dim: number;
+  /** The header's count of words, if the file is known to be large enough for it. */
+  count?: number;
+  /** GloVe text, which any table of numbers resembles. */
+  headerless?: boolean;
   scan(visitor: RowVisitor<string>, limit?: number): Promise<void>;
 }
 

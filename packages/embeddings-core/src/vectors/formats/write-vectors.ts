@@ -49,11 +49,15 @@ export async function checkVectorsOutput(path: string, options: WriteVectorsOpti
   await checkOutput(path, { force, inputs, isOurs: holdsVectors });
 }
 
+/** Without a header, fewer numbers a line may well be someone's table of results. */
+const LEAST_GLOVE_DIM = 20;
+
 /** The first rows decide. */
 function holdsVectors(path: string): Promise<boolean> {
   return withVectorFile(path, {}, async (file) => {
-    if (file.kind === 'list') await file.scan({ wants: () => true, take: () => undefined }, 1000);
-    return true;
+    if (file.kind === 'model') return true;
+    await file.scan({ wants: () => true, take: () => undefined }, 1000);
+    return !file.headerless || file.dim >= LEAST_GLOVE_DIM;
   });
 }
 

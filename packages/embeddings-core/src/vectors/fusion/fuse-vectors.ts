@@ -56,7 +56,7 @@ export async function fuseVectors(
     },
   };
   const fused = await fusions[method]();
-  const rows = new RowCollector(fused.dim);
+  const rows = new RowCollector(fused.dim, words.length);
   const steps = { stage: 'Fusing vectors', unit: 'words', total: words.length, step: 512 };
   await inSteps(steps, options, (index) => rows.add(fused.row(index)));
   return new WordVectors({ words, dim: fused.dim, rows: rows.finish() });

@@ -58,7 +58,7 @@ export class PackedVectors {
     this.#slots = take(arrays, 'wordSlots', Int32Array, undefined);
     // Probing needs a power of two, and ends at an empty slot.
     if (this.#slots.length & (this.#slots.length - 1) || !this.#slots.includes(0)) throw damaged('wordSlots');
-    if (arrays.ngrams) this.#subwords = openSubwords(arrays, dim);
+    if (arrays.ngrams || arrays.bucketIds) this.#subwords = openSubwords(arrays, dim);
 
     const { buffer, at } = (this.#work = openKernel('rows', {
       row: 4 * widthOf(dim),

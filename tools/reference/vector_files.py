@@ -1,0 +1,91 @@
+"""gensim, fastText, SciPy and scikit-learn on vector files: oracles for the tests and peers for the benchmark.
+
+Usage: vector_files.py TASK [ARGUMENT...]. Oracles read a JSON list of jobs on stdin and print one result each.
+"""
+
+import json
+import sys
+
+
+def load(path, kind):
+    if kind == "fasttext":
+        from gensim.models.fasttext import load_facebook_vectors
+
+        return load_facebook_vectors(path)
+    from gensim.models import KeyedVectors
+
+    return KeyedVectors.load_word2vec_format(
+        path, binary=kind == "binary", no_header=kind == "glove", unicode_errors="backslashreplace"
+    )
+
+
+def read(path, kind, unseen=()):
+    """Every word's vector, then those of the unseen words."""
+    if kind == "fasttext-tool":
+        import fasttext
+
+        model = fasttext.load_model(path)
+        # The tool takes only valid UTF-8 as a query.
+        words = [word for word in model.get_words(on_unicode_error="replace") if "\ufffd" not in word]
+        vector = model.get_word_vector
+    else:
+        model = load(path, kind)
+        words, vector = model.index_to_key, model.get_vector
+    return [[word, vector(word).tolist()] for word in [*words, *unseen]]
+
+
+def query(path, kind, words):
+    model = load(path, kind)
+    a, b, c = words
+    return {
+        "neighbors": model.most_similar(a),
+        "similarity": float(model.similarity(a, b)),
+        "3cosadd": model.most_similar(positive=[b, c], negative=[a]),
+        "3cosmul": model.most_similar_cosmul(positive=[b, c], negative=[a]),
+    }
+
+
+def evaluate(path, kind, pairs, analogies, limit, case_sensitive):
+    """gensim's own scores, which use SciPy's correlations. It has no 3CosMul test, so its query is swapped."""
+    model = load(path, kind)
+    settings = {"restrict_vocab": limit, "case_insensitive": not case_sensitive}
+    pearson, spearman, unknown = model.evaluate_word_pairs(pairs, **settings)
+
+    def tallies():
+        sections = model.evaluate_word_analogies(analogies, **settings)[1]
+        return [{"correct": len(s["correct"]), "known": len(s["correct"] + s["incorrect"])} for s in sections]
+
+    def by_cosmul(positive, negative, topn, restrict_vocab):
+        scores = model.most_similar_cosmul(positive, negative, topn=None)[:restrict_vocab]
+        return [(model.index_to_key[index], 0) for index in (-scores).argsort()[: topn + 3]]
+
+    cos_add = tallies()
+    model.most_similar = by_cosmul
+    return {
+        "pearson": float(pearson[0]),
+        "spearman": float(spearman[0]),
+        "unknownShare": unknown / 100,
+        "cosAdd": cos_add,
+        "cosMul": tallies(),
+    }
+
+
+def pca(rows, components):
+    from sklearn.decomposition import PCA
+
+    fitted = PCA(components, svd_solver="full").fit(rows)
+    return {"mean": fitted.mean_.tolist(), "basis": fitted.components_.T.ravel().tolist()}
+
+
+def time_load(path, kind, word):
+    return float(load(path, kind)[word][0])
+
+
+def time_analogies(path, kind, analogies):
+    return len(load(path, kind).evaluate_word_analogies(analogies)[1][-1]["correct"])
+
+
+if __name__ == "__main__":
+    task, *arguments = sys.argv[1:]
+    run = {f.__name__: f for f in (read, query, evaluate, pca, time_load, time_analogies)}[task]
+    json.dump(run(*arguments) if arguments else [run(**job) for job in json.load(sys.stdin)], sys.stdout)
