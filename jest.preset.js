@@ -13,7 +13,13 @@ export default {
       'ts-jest',
       {
         useESM: true,
-        tsconfig: { target: 'es2023', module: 'esnext', moduleResolution: 'bundler', isolatedModules: true },
+        tsconfig: {
+          target: 'es2023',
+          module: 'esnext',
+          moduleResolution: 'bundler',
+          isolatedModules: true,
+          esModuleInterop: true,
+        },
       },
     ],
   },

@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-export const launcher = fileURLToPath(new URL('../../apps/experiment-runner/bin/covtinet.js', import.meta.url));
+export const launcher = fileURLToPath(
+  new URL('../../apps/experiment-runner/bin/covtinet.js', import.meta.url),
+);
 
 /** Runs the built command line to its end, and returns its `status`, `stdout` and `stderr`. */
 export function covtinet(args, { input = '', cwd } = {}) {

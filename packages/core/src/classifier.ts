@@ -23,6 +23,8 @@ export interface Classifier {
   /** The name that `train` takes as `model`. */
   readonly kind: string;
   readonly labels: readonly string[];
+  /** How training went: its settings, and the scores of each epoch. */
+  readonly training?: Readonly<Record<string, unknown>>;
   readonly backend: string;
   readonly device: string;
   /** One prediction a text, in order. Calls may overlap, and the work is done off the event loop. */

@@ -5,6 +5,6 @@ export { InputError } from './errors.js';
 export type { InputErrorCode, InputErrorFacts } from './errors.js';
 export { labelKey } from './labels.js';
 export { parseOptions } from './options.js';
-export { note } from './progress.js';
+export { note, noteTexts } from './progress.js';
 export type { Note, Progress, ProgressEvent, RunControl } from './progress.js';
 export { Random } from './random.js';

@@ -11,6 +11,8 @@ export interface Progress {
 export interface Note {
   type: 'note';
   message: string;
+  /** For a note about some of the texts: how many, and what of them. Callers can add these up. */
+  tally?: { count: number; remark: string };
 }
 
 export type ProgressEvent = Progress | Note;
@@ -23,4 +25,9 @@ export interface RunControl {
 
 export function note({ onProgress }: RunControl, message: string): void {
   onProgress?.({ type: 'note', message });
+}
+
+/** Notes a remark such as "were cut short." about `count` of `total` texts. */
+export function noteTexts({ onProgress }: RunControl, count: number, total: number, remark: string): void {
+  onProgress?.({ type: 'note', message: `${count} of ${total} texts ${remark}`, tally: { count, remark } });
 }

@@ -1,1 +1,14 @@
-export {};
+export { Checkpoint } from './checkpoint.js';
+export { fit } from './fit.js';
+export type { Dataset, EpochRecord, FitJob, FitResult } from './fit.js';
+export { fitOptions } from './fit-options.js';
+export { convolveAndPool } from './layers/convolve-and-pool.js';
+export { dense, normalizeLayer, projection } from './layers/dense.js';
+export { selfAttention } from './layers/self-attention.js';
+export { groupByLength, lengthGroups } from './length-groups.js';
+export type { LengthGroup } from './length-groups.js';
+export type { Batch, Network } from './network.js';
+export { networkRunner } from './network-runner.js';
+export { classWeights, probabilities, singleLabel } from './objective.js';
+export type { Objective } from './objective.js';
+export { fanIn, Scope, zeros } from './scope.js';

@@ -1,7 +1,7 @@
 import { indexOfLargest } from '../arrays.js';
 import type { Prediction } from '../classifier.js';
 import { InputError } from '../errors.js';
-import { note, type RunControl } from '../progress.js';
+import { noteTexts, type RunControl } from '../progress.js';
 import type { Scored } from './predictor-protocol.js';
 import { PredictorThread } from './predictor-thread.js';
 
@@ -135,7 +135,7 @@ export class PredictorPool {
     try {
       call.onProgress?.({ type: 'progress', stage: 'Predicting', done, total: texts.length, unit: 'texts' });
       if (done < texts.length) return;
-      for (const [remark, count] of call.remarks) note(call, `${count} of ${texts.length} texts ${remark}`);
+      for (const [remark, count] of call.remarks) noteTexts(call, count, texts.length, remark);
       call.resolve(call.predictions);
     } catch (error) {
       this.#fail(call, error);

@@ -1,0 +1,97 @@
+import { loadKernel, wasmMemory } from '@covtinet/core/node';
+import type { Backend, OptimizerState, Update } from './backend.js';
+
+const BETA1 = 0.9;
+const BETA2 = 0.999;
+const EPSILON = 1e-8;
+/** Gradients enter the kernel's memory in pieces that stay in the cache. */
+const PIECE = 16_384;
+/** A memory ends at 4 GiB, so weights are spread over as many as they need. */
+const FLOATS_PER_MEMORY = 2 ** 28;
+const SLOTS = ['weights', 'firstMoments', 'secondMoments'] as const;
+
+interface Kernel {
+  configure(
+    shrink: number,
+    stepSize: number,
+    correction: number,
+    scale: number,
+    ...constants: number[]
+  ): void;
+  update(weights: number, firstMoments: number, secondMoments: number, count: number): void;
+}
+
+type Settings = Update & { /** Multiplies the gradient. */ scale: number };
+
+/** AdamW in place, on weights and moments that lie in Wasm memories. */
+export class AdamW {
+  readonly state: OptimizerState = { weights: {}, firstMoments: {}, secondMoments: {} };
+  readonly #homes = new Map<string, { kernel: Kernel; piece: Float32Array }>();
+
+  constructor(initial: Parameters<Backend['train']>[0]) {
+    const bins: { names: string[]; floats: number }[] = [];
+    for (const [name, { data }] of Object.entries(initial.weights)) {
+      const floats = SLOTS.length * data.length;
+      if (bins.length === 0 || bins.at(-1)!.floats + floats > FLOATS_PER_MEMORY)
+        bins.push({ names: [], floats: PIECE });
+      bins.at(-1)!.names.push(name);
+      bins.at(-1)!.floats += floats;
+    }
+    for (const { names, floats } of bins) {
+      const memory = wasmMemory(floats * 4);
+      const all = new Float32Array(memory.buffer);
+      const kernel = loadKernel<Kernel>(new URL('../dist/adamw.wasm', import.meta.url), memory);
+      let end = PIECE;
+      for (const name of names) {
+        this.#homes.set(name, { kernel, piece: all.subarray(0, PIECE) });
+        const { shape, data } = initial.weights[name];
+        for (const slot of SLOTS) {
+          this.state[slot][name] = { shape, data: all.subarray(end, (end += data.length)) };
+          this.state[slot][name].data.set(initial[slot]?.[name].data ?? []);
+        }
+      }
+    }
+  }
+
+  update(name: string, gradient: Float32Array, settings: Settings): void {
+    this.#configure(name, settings);
+    this.#apply(name, 0, gradient);
+  }
+
+  /** Lazy: the other rows and their moments stay as they are. Negative rows are skipped. */
+  updateRows(name: string, rows: ArrayLike<number>, gradient: Float32Array, settings: Settings): void {
+    this.#configure(name, settings);
+    const [, width] = this.state.weights[name].shape;
+    for (let index = 0; index < rows.length; index++) {
+      if (rows[index] < 0) continue;
+      this.#apply(name, rows[index] * width, gradient.subarray(index * width, (index + 1) * width));
+    }
+  }
+
+  #configure(name: string, { step, learningRate, weightDecay, scale }: Settings): void {
+    const stepSize = learningRate / (1 - BETA1 ** step);
+    const correction = 1 / Math.sqrt(1 - BETA2 ** step);
+    this.#homes
+      .get(name)!
+      .kernel.configure(
+        1 - learningRate * weightDecay,
+        stepSize,
+        correction,
+        scale,
+        1 - BETA1,
+        1 - BETA2,
+        EPSILON,
+      );
+  }
+
+  #apply(name: string, offset: number, gradient: Float32Array): void {
+    const { kernel, piece } = this.#homes.get(name)!;
+    const [weights, first, second] = SLOTS.map((slot) => this.state[slot][name].data.byteOffset);
+    for (let start = 0; start < gradient.length; start += PIECE) {
+      const part = gradient.subarray(start, start + PIECE);
+      piece.set(part);
+      const at = 4 * (offset + start);
+      kernel.update(weights + at, first + at, second + at, part.length);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import type { Feeds, Tensor, Value, Weights } from './tensor.js';
+
+export interface Program {
+  /** One value an output. `seed` decides what dropout drops. */
+  run(feeds: Feeds, seed?: string): Promise<Value[]>;
+  dispose(): Promise<void>;
+}
+
+/** One AdamW update (Loshchilov and Hutter), after clipping the gradient to the norm `clipNorm`. */
+export interface Update {
+  /** Counts from 1. */
+  step: number;
+  learningRate: number;
+  /** The learning rate of tables read through `parameterRows`. */
+  rowLearningRate: number;
+  weightDecay: number;
+  clipNorm: number;
+}
+
+/** Everything that the next update depends on. */
+export interface OptimizerState {
+  weights: Weights;
+  firstMoments: Weights;
+  secondMoments: Weights;
+}
+
+/** Holds weights wherever its back end computes, and trains them. It compiles each graph once. */
+export interface Trainer {
+  /** Lowers `loss` by one update, and returns its value from before. A non-finite gradient changes nothing. */
+  step(
+    loss: Tensor,
+    feeds: Feeds,
+    update: Update,
+    seed?: string,
+  ): Promise<{ loss: number; gradientNorm: number }>;
+  /** Computes `output` with the current weights. */
+  run(output: Tensor, feeds: Feeds): Promise<Value>;
+  /** Valid until the next step: copy what must last. */
+  state(): Promise<OptimizerState>;
+  dispose(): Promise<void>;
+}
+
+export interface Backend {
+  readonly name: string;
+  readonly device: string;
+  /** Compiles a graph with fixed weights, so that what depends on them alone is computed once. */
+  compile(outputs: readonly Tensor[], weights?: Weights): Promise<Program>;
+  /** Starts from a copy of `state`; missing moments are zero. */
+  train(state: Pick<OptimizerState, 'weights'> & Partial<OptimizerState>): Trainer;
+}

@@ -1,0 +1,71 @@
+import { InputError, Random, sizeOf } from '@covtinet/core';
+import { requireShapes, sameShape, termsOf } from './shape.js';
+import type { Feeds, RunContext, Tensor, Value, Weights } from './tensor.js';
+
+/** Gives each leaf its value for one run, checking every shape. Leaves come after those they need. */
+export function bindLeaves(leaves: readonly Tensor[], feeds: Feeds, weights: Weights, seed = ''): Value[] {
+  const values = new Map<Tensor, Value>();
+  const extents = new Map<string, number>();
+  const context: RunContext = {
+    valueOf: (leaf) => (leaf.operation.type === 'constant' ? leaf.operation.value : values.get(leaf)!),
+    extent: (dim) =>
+      termsOf(dim).reduce(
+        (total, { coefficient, names }) =>
+          total + coefficient * sizeOf(names.map((name) => extents.get(name)!)),
+        0,
+      ),
+    random: (site) => new Random(seed, site),
+  };
+
+  // Inputs first, since they name the extents.
+  for (const leaf of leaves) {
+    if (leaf.operation.type !== 'input') continue;
+    const value = feeds[leaf.operation.name];
+    if (!value) throw new TypeError(`The input "${leaf.operation.name}" was not fed.`);
+    const expected = leaf.shape.map((dim, axis) => {
+      if (typeof dim === 'number') return dim;
+      if (!extents.has(dim)) extents.set(dim, value.shape[axis]);
+      return extents.get(dim)!;
+    });
+    requireShapes(
+      sameShape(value.shape, expected),
+      `feed "${leaf.operation.name}" with`,
+      value.shape,
+      expected,
+    );
+    values.set(leaf, value);
+  }
+  for (const leaf of leaves) {
+    const { operation } = leaf;
+    if (operation.type === 'derived') values.set(leaf, operation.compute(context));
+    if (operation.type === 'parameter') values.set(leaf, weightFor(leaf, operation.name, weights));
+    if (operation.type === 'parameterRows') {
+      values.set(
+        leaf,
+        readRows(weightFor(leaf, operation.name, weights), context.valueOf(leaf.inputs[0]).data),
+      );
+    }
+  }
+  return leaves.map(context.valueOf);
+}
+
+export function weightFor(leaf: Tensor, name: string, weights: Weights): Value {
+  const weight = weights[name];
+  const expected = leaf.operation.type === 'parameterRows' ? [weight?.shape[0], leaf.shape[1]] : leaf.shape;
+  if (!(weight?.data instanceof Float32Array) || !sameShape(weight.shape, expected)) {
+    throw new InputError(
+      'bad-model',
+      `The weight "${name}" is missing, or does not fit the model's settings.`,
+    );
+  }
+  return weight;
+}
+
+function readRows({ data: table, shape: [, width] }: Value, rows: ArrayLike<number>): Value {
+  const data = new Float32Array(rows.length * width);
+  for (let index = 0; index < rows.length; index++) {
+    if (rows[index] >= 0)
+      data.set(table.subarray(rows[index] * width, (rows[index] + 1) * width), index * width);
+  }
+  return { data, shape: [rows.length, width] };
+}

@@ -1,0 +1,145 @@
+import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
+import {
+  AttributeProto_AttributeType as AttributeType,
+  ModelProtoSchema,
+  TensorProto_DataType as DataType,
+  type AttributeProtoSchema,
+  type NodeProtoSchema,
+  type TensorProtoSchema,
+  type ValueInfoProtoSchema,
+} from 'onnx-buf';
+import { termsOf, type Dim, type Shape } from '../shape.js';
+import type { Dtype, Value } from '../tensor.js';
+
+const OPSET = 18n;
+const IR_VERSION = 8n;
+
+export const DATA_TYPES = { float32: DataType.FLOAT, int32: DataType.INT32, int64: DataType.INT64 };
+
+type Attributes = Record<string, number | number[] | { float: number }>;
+
+/** Collects ONNX nodes. Values are known by name, and an operator with the same inputs is written once. */
+export class GraphWriter {
+  readonly #nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
+  readonly #constants: MessageInitShape<typeof TensorProtoSchema>[] = [];
+  readonly #inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
+  readonly #written = new Map<string, string[]>();
+  /** Where each named extent can be read. */
+  readonly #extents = new Map<string, { input: string; axis: number }>();
+  #names = 0;
+
+  input(shape: Shape, dtype: Dtype): string {
+    const name = this.#name('input');
+    this.#inputs.push(valueInfo(name, dtype, shape));
+    shape.forEach((dim, axis) => {
+      if (typeof dim === 'string' && !this.#extents.has(dim)) this.#extents.set(dim, { input: name, axis });
+    });
+    return name;
+  }
+
+  constant({ data, shape }: Value | { data: BigInt64Array; shape: number[] }): string {
+    const name = this.#name('constant');
+    const dtype = data instanceof Float32Array ? 'float32' : data instanceof Int32Array ? 'int32' : 'int64';
+    const rawData = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
+    this.#constants.push({ name, dims: shape.map(BigInt), dataType: DATA_TYPES[dtype], rawData });
+    return name;
+  }
+
+  scalar(value: number, dtype: Dtype = 'float32'): string {
+    const data = dtype === 'int32' ? Int32Array.of(value) : Float32Array.of(value);
+    return this.#once(`${dtype} ${value}`, () => [this.constant({ data, shape: [] })])[0];
+  }
+
+  /** An int64 vector, which the graph computes if any of `dims` is symbolic. */
+  integers(dims: Shape): string {
+    if (dims.every((dim) => typeof dim === 'number')) {
+      const write = (): string[] => [
+        this.constant({ data: BigInt64Array.from(dims, BigInt), shape: [dims.length] }),
+      ];
+      return this.#once(`int64 ${dims}`, write)[0];
+    }
+    const parts = dims.map((dim) => this.#extent(dim));
+    return parts.length === 1 ? parts[0] : this.operator('Concat', parts, { axis: 0 });
+  }
+
+  operator(opType: string, inputs: string[], attributes: Attributes = {}): string {
+    return this.operatorWithOutputs(1, opType, inputs, attributes)[0];
+  }
+
+  operatorWithOutputs(count: number, opType: string, input: string[], attributes: Attributes): string[] {
+    return this.#once(JSON.stringify([count, opType, input, attributes]), () => {
+      const output = Array.from({ length: count }, () => this.#name(opType));
+      this.#nodes.push({
+        name: output[0],
+        opType,
+        input,
+        output,
+        attribute: Object.entries(attributes).map(attribute),
+      });
+      return output;
+    });
+  }
+
+  /** The serialised model, and the names of its outputs. */
+  finish(outputs: { value: string; dtype: Dtype }[]): { model: Uint8Array; outputNames: string[] } {
+    const outputNames = outputs.map(({ value }) => {
+      const name = this.#name('output');
+      this.#nodes.push({ name, opType: 'Identity', input: [value], output: [name] });
+      return name;
+    });
+    const model = create(ModelProtoSchema, {
+      irVersion: IR_VERSION,
+      opsetImport: [{ version: OPSET }],
+      graph: {
+        name: 'covtinet',
+        node: this.#nodes,
+        initializer: this.#constants,
+        input: this.#inputs,
+        output: outputs.map(({ dtype }, index) => valueInfo(outputNames[index], dtype)),
+      },
+    });
+    return { model: toBinary(ModelProtoSchema, model), outputNames };
+  }
+
+  #extent(dim: Dim): string {
+    const terms = termsOf(dim).map(({ coefficient, names }) => {
+      const factors = names.map((name) => {
+        const source = this.#extents.get(name);
+        if (!source) throw new TypeError(`No input has the extent "${name}".`);
+        return this.operator('Shape', [source.input], { start: source.axis, end: source.axis + 1 });
+      });
+      if (coefficient !== 1 || names.length === 0) factors.push(this.integers([coefficient]));
+      return factors.reduce((a, b) => this.operator('Mul', [a, b]));
+    });
+    return terms.reduce((a, b) => this.operator('Add', [a, b]));
+  }
+
+  #once(key: string, write: () => string[]): string[] {
+    if (!this.#written.has(key)) this.#written.set(key, write());
+    return this.#written.get(key)!;
+  }
+
+  #name(kind: string): string {
+    return `${kind}_${this.#names++}`;
+  }
+}
+
+function attribute([name, value]: [string, Attributes[string]]): MessageInitShape<
+  typeof AttributeProtoSchema
+> {
+  if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) };
+  if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
+  return { name, type: AttributeType.FLOAT, f: value.float };
+}
+
+function valueInfo(name: string, dtype: Dtype, shape?: Shape): MessageInitShape<typeof ValueInfoProtoSchema> {
+  const dim = shape?.map((extent) =>
+    typeof extent === 'number'
+      ? { value: { case: 'dimValue' as const, value: BigInt(extent) } }
+      : { value: { case: 'dimParam' as const, value: extent } },
+  );
+  return {
+    name,
+    type: { value: { case: 'tensorType', value: { elemType: DATA_TYPES[dtype], shape: dim && { dim } } } },
+  };
+}

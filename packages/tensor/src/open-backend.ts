@@ -1,0 +1,25 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+import { parseOptions } from '@covtinet/core';
+import type { Backend } from './backend.js';
+
+export const backendOptions = z.object({
+  backend: z.enum(['onnx']).default('onnx'),
+  device: z.enum(['auto', 'cpu']).default('auto'),
+  threads: z.int().min(1).max(1024).default(availableParallelism),
+});
+
+export type BackendOptions = z.input<typeof backendOptions>;
+
+// ONNX Runtime reports usage unless this is set before it loads. Only the main thread can set it for native
+// code, so it is set on import, before this package can start a worker.
+process.env.ORT_DISABLE_TELEMETRY = '1';
+
+const BACKENDS = {
+  onnx: async (threads: number) => (await import('./onnx/onnx-backend.js')).onnxBackend(threads),
+};
+
+export async function openBackend(options?: BackendOptions): Promise<Backend> {
+  const { backend, threads } = parseOptions(backendOptions, options);
+  return BACKENDS[backend](threads);
+}

@@ -1,0 +1,207 @@
+import {
+  InputError,
+  note,
+  parseOptions,
+  Random,
+  underPrefix,
+  withPrefix,
+  type RunControl,
+} from '@covtinet/core';
+import type { Backend, OptimizerState, Tensor, Trainer, Weights } from '@covtinet/tensor';
+import type { z } from 'zod';
+import type { Checkpoint } from './checkpoint.js';
+import { defaultEpochs, fitOptions, type FitSettings } from './fit-options.js';
+import { inferLogits, type Network } from './network.js';
+import type { Objective, Validation } from './objective.js';
+import { rateFactor } from './schedule.js';
+import { Scope } from './scope.js';
+
+/** Within a long epoch, a killed run loses at most this much work. */
+const SAVE_INTERVAL_MS = 60_000;
+
+export interface Dataset<Item, Target> {
+  items: readonly Item[];
+  targets: readonly Target[];
+}
+
+export interface FitJob<Item extends { length: number }, Target> extends RunControl {
+  network: Network<Item>;
+  objective: Objective<Target>;
+  backend: Backend;
+  train: Dataset<Item, Target>;
+  /** If it is empty, every epoch runs and the last weights are kept. */
+  valid: Dataset<Item, Target>;
+  /** Weights to start from, in place of random ones of the same names. */
+  weights?: Weights;
+  checkpoint?: Checkpoint;
+}
+
+export interface EpochRecord {
+  epoch: number;
+  /** The mean over the epoch's steps. */
+  loss: number;
+  valid?: Validation;
+}
+
+export interface FitResult {
+  /** Those of `bestEpoch`. */
+  weights: Weights;
+  bestEpoch: number;
+  history: EpochRecord[];
+  settings: FitSettings;
+}
+
+/** With the optimiser's state, this is all that a run has to remember: randomness is keyed by the step. */
+interface Position {
+  step: number;
+  epochLoss: number;
+  bestEpoch: number;
+  history: EpochRecord[];
+}
+
+/** Trains with AdamW, stops early on the validation score, and returns the best epoch's weights. */
+export async function fit<Item extends { length: number }, Target>(
+  job: FitJob<Item, Target>,
+  options?: z.input<typeof fitOptions>,
+): Promise<FitResult> {
+  const { network, objective, train, checkpoint, signal } = job;
+  const settings = parseOptions(fitOptions, options);
+  const { seed, batchSize } = settings;
+  const stepsPerEpoch = Math.ceil(train.items.length / batchSize);
+  const epochs = settings.epochs ?? defaultEpochs(stepsPerEpoch);
+  const steps = epochs * stepsPerEpoch;
+  const lossOf = remembered((layout) => objective.loss(network.logits(new Scope(true), layout)));
+  const logitsOf = remembered((layout) => network.logits(new Scope(), layout));
+
+  const { trainer, position, ...rest } = await start(job, seed);
+  let { best } = rest;
+  let lastSave = Date.now();
+  const save = async (): Promise<void> => {
+    const sets = Object.entries({ ...(await trainer.state()), best });
+    await checkpoint?.write(
+      'fit',
+      Object.assign({}, ...sets.map(([name, set]) => withPrefix(name, set))),
+      position,
+    );
+    lastSave = Date.now();
+  };
+
+  const takeStep = async (members: number[]): Promise<void> => {
+    const { step } = position;
+    const batch = network.collate(
+      members.map((index) => train.items[index]),
+      new Random(seed, 'noise', step),
+    );
+    const targets = objective.feeds(batch.order.map((member) => train.targets[members[member]]));
+    const factor = rateFactor(settings.schedule, settings.warmup, step, steps);
+    const update = {
+      ...settings,
+      step: step + 1,
+      learningRate: settings.learningRate * factor,
+      rowLearningRate: settings.rowLearningRate * factor,
+    };
+    const result = await trainer.step(
+      lossOf(batch.layout),
+      { ...batch.feeds, ...targets },
+      update,
+      `${seed} ${step}`,
+    );
+    requireFinite(result.loss + result.gradientNorm, step);
+    position.epochLoss += result.loss / stepsPerEpoch;
+    position.step++;
+    job.onProgress?.({
+      type: 'progress',
+      stage: 'Training',
+      done: position.step,
+      total: steps,
+      unit: 'steps',
+    });
+  };
+
+  const closeEpoch = async (epoch: number): Promise<void> => {
+    const logits = await inferLogits(network, job.valid.items, ({ layout, feeds }) =>
+      trainer.run(logitsOf(layout), feeds),
+    );
+    const valid = logits.length > 0 ? objective.validate(logits, job.valid.targets) : undefined;
+    requireFinite(valid?.loss ?? 0, position.step - 1);
+    if (improves(valid, position.history[position.bestEpoch - 1]?.valid)) {
+      position.bestEpoch = epoch;
+      best = copyWeights((await trainer.state()).weights, best);
+    }
+    position.history.push({ epoch, loss: position.epochLoss, valid });
+    const scored = valid ? `, validation ${objective.scoreName} ${valid.score.toFixed(4)}` : '';
+    note(job, `Epoch ${epoch}/${epochs}: loss ${position.epochLoss.toFixed(4)}${scored}`);
+    position.epochLoss = 0;
+  };
+
+  try {
+    const { history } = position;
+    while (history.length < epochs && history.length - position.bestEpoch < settings.patience) {
+      const epoch = history.length + 1;
+      const order = new Random(seed, 'order', epoch).shuffle([...train.items.keys()]);
+      while (position.step < epoch * stepsPerEpoch) {
+        if (signal?.aborted || Date.now() - lastSave > SAVE_INTERVAL_MS) await save();
+        signal?.throwIfAborted();
+        const first = (position.step % stepsPerEpoch) * batchSize;
+        await takeStep(order.slice(first, first + batchSize));
+      }
+      await closeEpoch(epoch);
+      await save();
+    }
+    return { weights: best, bestEpoch: position.bestEpoch, history, settings: { ...settings, epochs } };
+  } finally {
+    await trainer.dispose();
+  }
+}
+
+async function start<Item extends { length: number }, Target>(
+  job: FitJob<Item, Target>,
+  seed: number,
+): Promise<{ trainer: Trainer; position: Position; best: Weights }> {
+  const saved = await job.checkpoint?.read<Position>('fit');
+  if (saved) {
+    note(job, `Resuming after step ${saved.facts.step}.`);
+    const set = (name: keyof OptimizerState | 'best'): Weights => underPrefix(name, saved.arrays as Weights);
+    const state = {
+      weights: set('weights'),
+      firstMoments: set('firstMoments'),
+      secondMoments: set('secondMoments'),
+    };
+    return { trainer: job.backend.train(state), position: saved.facts, best: set('best') };
+  }
+  const scope = new Scope();
+  job.network.logits(scope, job.network.collate(job.train.items.slice(0, 1)).layout);
+  const trainer = job.backend.train({ weights: { ...scope.initialWeights(seed), ...job.weights } });
+  return { trainer, position: { step: 0, epochLoss: 0, bestEpoch: 0, history: [] }, best: {} };
+}
+
+function improves(now?: Validation, best?: Validation): boolean {
+  return !now || !best || now.score > best.score || (now.score === best.score && now.loss < best.loss);
+}
+
+/** The copies lie in shared memory, so that prediction threads can read them. */
+function copyWeights(weights: Weights, reuse: Weights): Weights {
+  return Object.fromEntries(
+    Object.entries(weights).map(([name, { shape, data }]) => {
+      const copy = reuse[name]?.data ?? new Float32Array(new SharedArrayBuffer(data.byteLength));
+      copy.set(data);
+      return [name, { shape, data: copy }];
+    }),
+  );
+}
+
+function requireFinite(value: number, step: number): void {
+  if (Number.isFinite(value)) return;
+  throw new InputError(
+    'diverged',
+    `Training diverged at step ${step + 1}: the loss or its gradient is NaN or infinite.`,
+    {
+      remedy: 'Lower --learning-rate.',
+    },
+  );
+}
+
+function remembered(build: (layout: number) => Tensor): (layout: number) => Tensor {
+  const graphs = new Map<number, Tensor>();
+  return (layout) => graphs.get(layout) ?? graphs.set(layout, build(layout)).get(layout)!;
+}

@@ -1,0 +1,19 @@
+import { addProduct, asRows, layerNorm, reshape, widthOf, type Tensor } from '@covtinet/tensor';
+import { fanIn, ones, zeros, type Scope } from '../scope.js';
+
+/** x · Wᵀ + b over the last axis. */
+export function dense(scope: Scope, x: Tensor, outputs: number): Tensor {
+  const weight = projection(scope, widthOf(x), outputs);
+  const y = addProduct(scope.weight('bias', [outputs], zeros), asRows(x), weight, { transposeB: true });
+  return reshape(y, x.shape.with(-1, outputs));
+}
+
+/** The matrix of a linear layer, [outputs, inputs] as in PyTorch. */
+export function projection(scope: Scope, inputs: number, outputs: number): Tensor {
+  return scope.weight('weight', [outputs, inputs], fanIn(inputs));
+}
+
+/** Layer normalisation with a learned gain and bias. */
+export function normalizeLayer(scope: Scope, x: Tensor): Tensor {
+  return layerNorm(x, scope.weight('weight', [widthOf(x)], ones), scope.weight('bias', [widthOf(x)], zeros));
+}

@@ -1,0 +1,24 @@
+import type { Backend, Program, Weights } from '@covtinet/tensor';
+import { inferLogits, type Network } from './network.js';
+import { Scope } from './scope.js';
+
+/** Computes logits with fixed weights. Each layout is compiled when it is first needed. */
+export function networkRunner<Item extends { length: number }>(
+  network: Network<Item>,
+  backend: Backend,
+  weights: Weights,
+): { logits(items: readonly Item[]): Promise<Float32Array[]>; dispose(): Promise<void> } {
+  const programs = new Map<number, Program>();
+  return {
+    logits: (items) =>
+      inferLogits(network, items, async ({ layout, feeds }) => {
+        if (!programs.has(layout)) {
+          programs.set(layout, await backend.compile([network.logits(new Scope(), layout)], weights));
+        }
+        return (await programs.get(layout)!.run(feeds))[0];
+      }),
+    async dispose() {
+      for (const program of programs.values()) await program.dispose();
+    },
+  };
+}

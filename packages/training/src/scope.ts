@@ -1,0 +1,79 @@
+import { Random, sizeOf } from '@covtinet/core';
+import { dropout, parameter, parameterRows, type Tensor, type Weights } from '@covtinet/tensor';
+
+/** Draws one starting value of a weight. */
+export type Initializer = (random: Random) => number;
+
+export const zeros: Initializer = () => 0;
+export const ones: Initializer = () => 1;
+
+/** Uniform within ±1/√fanIn, as PyTorch starts its linear and convolution layers. */
+export function fanIn(inputs: number): Initializer {
+  return (random) => (2 * random.next() - 1) / Math.sqrt(inputs);
+}
+
+interface Declared {
+  tensor: Tensor;
+  shape: readonly number[];
+  initializer: Initializer;
+}
+
+/** Names the weights of one graph. Asking twice for a name gives the same weight. */
+export class Scope {
+  constructor(
+    /** Whether dropout is on. */
+    readonly training = false,
+    private readonly prefix = '',
+    private readonly declared = new Map<string, Declared>(),
+    private readonly shared = new Map<string, Tensor>(),
+  ) {}
+
+  child(name: string): Scope {
+    return new Scope(this.training, `${this.prefix}${name}.`, this.declared, this.shared);
+  }
+
+  /** Weight decay applies to matrices, not to biases and gains. */
+  weight(name: string, shape: readonly number[], initializer: Initializer): Tensor {
+    return this.#declare(name, shape, initializer, (path) =>
+      parameter(path, shape, { decay: shape.length > 1 }),
+    );
+  }
+
+  /** The given rows of a table of which each step reads and updates only a few. */
+  rows(name: string, shape: readonly [number, number], initializer: Initializer, rows: Tensor): Tensor {
+    return this.#declare(name, shape, initializer, (path) => parameterRows(path, shape[1], rows));
+  }
+
+  /** A function of weights alone, built once however many length groups use it. */
+  once(name: string, build: () => Tensor): Tensor {
+    if (!this.shared.has(this.prefix + name)) this.shared.set(this.prefix + name, build());
+    return this.shared.get(this.prefix + name)!;
+  }
+
+  dropout(site: string, x: Tensor, rate: number): Tensor {
+    return dropout(x, this.training ? rate : 0, this.prefix + site);
+  }
+
+  /** Starting values of all weights so far. Each depends on the seed and its own name alone. */
+  initialWeights(seed: number): Weights {
+    return Object.fromEntries(
+      [...this.declared].map(([name, { shape, initializer }]) => {
+        const [random, data] = [new Random(seed, name), new Float32Array(sizeOf(shape))];
+        if (initializer !== zeros)
+          for (let index = 0; index < data.length; index++) data[index] = initializer(random);
+        return [name, { shape, data }];
+      }),
+    );
+  }
+
+  #declare(
+    name: string,
+    shape: readonly number[],
+    initializer: Initializer,
+    make: (path: string) => Tensor,
+  ): Tensor {
+    const path = this.prefix + name;
+    if (!this.declared.has(path)) this.declared.set(path, { tensor: make(path), shape, initializer });
+    return this.declared.get(path)!.tensor;
+  }
+}
