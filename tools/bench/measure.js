@@ -37,7 +37,8 @@ export async function program(path, args, { env, cwd, stdin = 'ignore', stdout =
 }
 
 /** Runs a script, named from the repository's root. */
-export const node = (script, args, options) => program(process.execPath, [inRepository(script), ...args], options);
+export const node = (script, args, options) =>
+  program(process.execPath, [inRepository(script), ...args], options);
 
 export const covtinet = (args, options) => node('apps/experiment-runner/bin/covtinet.js', args, options);
 

@@ -2,9 +2,10 @@
 import { Random } from '@covtinet/core';
 import { NgramHasher, rowTable, WordVectors } from '@covtinet/embeddings-core';
 
+/** Uniform, with mean 0 and variance 1. */
 export function noise(length, ...keys) {
   const random = new Random(...keys);
-  return Float32Array.from({ length }, () => random.normal());
+  return new Float32Array(length).map(() => (random.next() - 0.5) * 12 ** 0.5);
 }
 
 /** From `[word, numbers]` entries. */

@@ -1,6 +1,6 @@
-"""gensim, fastText, SciPy and scikit-learn on vector files: oracles for the tests and peers for the benchmark.
+"""gensim, fastText, SciPy and scikit-learn on vector files, as test oracles and benchmark peers.
 
-Usage: vector_files.py TASK [ARGUMENT...]. Oracles read a JSON list of jobs on stdin and print one result each.
+Usage: vector_files.py TASK [ARGUMENT...]. Oracles read a JSON list of jobs on stdin and print the results.
 """
 
 import json
@@ -46,7 +46,7 @@ def query(path, kind, words):
 
 
 def evaluate(path, kind, pairs, analogies, limit, case_sensitive):
-    """gensim's own scores, which use SciPy's correlations. It has no 3CosMul test, so its query is swapped."""
+    """gensim's own scores, which use SciPy's correlations. For 3CosMul, its query is swapped."""
     model = load(path, kind)
     settings = {"restrict_vocab": limit, "case_insensitive": not case_sensitive}
     pearson, spearman, unknown = model.evaluate_word_pairs(pairs, **settings)

@@ -2,7 +2,8 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 
 /** Parses a flag's value as a number. Its range is the library's to check. */
 export function number(value: string): number {
-  if (value.trim() === '' || !Number.isFinite(Number(value))) throw new InvalidArgumentError('Give a number.');
+  if (value.trim() === '' || !Number.isFinite(Number(value)))
+    throw new InvalidArgumentError('Give a number.');
   return Number(value);
 }
 
@@ -13,9 +14,10 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 
 const FLAGS = {
   columns: () => [
-    new Option('--text-column <column>', 'column with the text, by name or 1-based number; repeatable').argParser(
-      repeated,
-    ),
+    new Option(
+      '--text-column <column>',
+      'column with the text, by name or 1-based number; repeatable',
+    ).argParser(repeated),
     new Option('--label-column <column>', 'column with the label, by name or 1-based number'),
     new Option('--sheet <sheet>', 'sheet of an xlsx file, by name or 1-based number'),
   ],

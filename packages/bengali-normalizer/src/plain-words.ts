@@ -1,4 +1,4 @@
-// A finite automaton that knows the words which need no repair, or only a trivial one: about 19 in 20.
+// A finite automaton that knows the words which need no repair, or only a trivial one, which most words are.
 // It may refuse a sound word, which then takes the slow path; a spec checks that it accepts no other.
 import { JOINS_TA, NUKTA, VIRAMA } from './letters.js';
 

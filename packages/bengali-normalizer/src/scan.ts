@@ -5,7 +5,7 @@ import { NEXT, START, symbolOf, Verdict, VERDICTS } from './plain-words.js';
 import { findWords } from './words.js';
 
 /** Longer runs are cut, which bounds the work on a text without spaces. */
-export const LONGEST_RUN = 1000;
+const LONGEST_RUN = 1000;
 const LONGEST_REMEMBERED = 40;
 const MOST_REMEMBERED = 1 << 16;
 
@@ -54,13 +54,14 @@ function wordsOfRun(run: string): string[] {
   return words;
 }
 
-/** Steps back from a forced cut to one that parts no letter from its marks and no emoji sequence. */
-function gentleCut(text: string, at: number): number {
-  const attached = /^(?:[\uDC00-\uDFFF\p{M}\p{Emoji_Modifier}\p{Regional_Indicator}\p{Cf}])/u;
-  for (let cut = at; cut > at - 32; cut--) {
-    if (!attached.test(text.slice(cut, cut + 2)) && text[cut - 1] !== '\u200D') return cut;
-  }
-  return text.codePointAt(at - 1)! > 0xffff ? at - 1 : at;
+let graphemes: Intl.Segmenter | undefined;
+
+/** Where to cut an overlong run so that no letter loses its marks and no emoji is parted. */
+function gentleCut(text: string, start: number): number {
+  graphemes ??= new Intl.Segmenter('en');
+  const run = text.slice(start, start + LONGEST_RUN + 2);
+  const whole = run.codePointAt(LONGEST_RUN - 1)! > 0xffff ? LONGEST_RUN - 1 : LONGEST_RUN;
+  return start + (graphemes.segment(run).containing(LONGEST_RUN)!.index || whole);
 }
 
 export function scanWords(
@@ -85,8 +86,10 @@ export function scanWords(
     }
     let verdict: Verdict = VERDICTS[state];
     let end = at;
-    if (at === limit && at < text.length) [end, verdict] = [(at = gentleCut(text, at)), Verdict.Slow];
-    else at++;
+    if (at === limit && at < text.length) {
+      end = at = gentleCut(text, start);
+      verdict = Verdict.Slow;
+    } else at++;
     if (end === start || (bengaliOnly && verdict >= Verdict.Other)) continue;
 
     let word = text.slice(start, end);

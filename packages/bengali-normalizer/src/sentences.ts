@@ -1,4 +1,4 @@
-import { BENGALI, CONSONANTS, NUKTA, VIRAMA, VOWELS } from './letters.js';
+import { BENGALI, CONSONANTS, NUKTA, VIRAMA } from './letters.js';
 import { foldWord } from './fold.js';
 
 /** A line break, or end marks with the quotes and brackets that close after them. */
@@ -8,7 +8,7 @@ const LAST_WORD = /[\p{L}\p{M}\u200C\u200D]*$/u;
 const ENDS_IN_BENGALI = new RegExp(`[${BENGALI}] ?$`);
 
 /** Initials and most Bengali short forms (ড., মো., লে., ব্রি.) are one letter or one written syllable. */
-const ONE_SYLLABLE = new RegExp(`^(?:[${CONSONANTS}]${NUKTA}?${VIRAMA})*[\\p{L}${VOWELS}]\\p{M}*$`, 'u');
+const ONE_SYLLABLE = new RegExp(`^(?:[${CONSONANTS}]${NUKTA}?${VIRAMA})*\\p{L}\\p{M}*$`, 'u');
 const SHORT_FORMS = new Set(
   `এফ এইচ আই এল এম এন কিউ আর এস ইউ ডব্লিউ এক্স ওয়াই জেড মোসা মোছা মোহা মুহা মাও প্রফে অধ্যা অব অ্যাড এড
    ইঞ্জি লেফ ক্যাপ্ট জেনা রহ কিমি সেমি মিমি mr mrs ms dr prof md st lt col gen capt sr jr vs no fig`

@@ -5,6 +5,8 @@ import { isEmpty, type RawRow } from './formats/format.js';
 export interface Content {
   /** The cells that are not empty. */
   values: string[];
+  /** Their share of all cells. */
+  filled: number;
   meanLength: number;
   meanWords: number;
   numeric: boolean;
@@ -26,7 +28,8 @@ export const isNumber = (cell: string): boolean =>
 export function describeColumn(rows: readonly RawRow[], column: number): Content {
   const values: string[] = [];
   // Evenly spread, since files are often sorted by label.
-  for (let index = 0; index < rows.length; index += Math.ceil(rows.length / MOST_SAMPLED)) {
+  const stride = Math.ceil(rows.length / MOST_SAMPLED);
+  for (let index = 0; index < rows.length; index += stride) {
     const cell = rows[index].cells[column];
     if (!isEmpty(cell)) values.push(cell.slice(0, 200));
   }
@@ -39,6 +42,7 @@ export function describeColumn(rows: readonly RawRow[], column: number): Content
     new Set(values.map(labelKey)).size <= Math.min(MOST_CATEGORIES, Math.ceil(values.length / 2));
   return {
     values,
+    filled: (values.length * stride) / rows.length,
     meanLength,
     meanWords: mean((value) => value.trim().split(' ').length),
     numeric,

@@ -100,8 +100,9 @@ class ColumnChooser {
       columns = unclaimed.filter((column) => this.content(column).categorical);
       // Too few rows for labels to repeat.
       if (columns.length === 0 && this.rows.length < 20) {
-        columns = preferred(unclaimed, (column) => !this.content(column).numeric);
+        columns = unclaimed.filter((column) => this.content(column).verbal || this.rows.length <= 2);
       }
+      columns = preferred(columns, (column) => this.content(column).filled > 0.5);
     }
     // A class's name and its number are one label written twice, and the name is the more useful.
     if (columns.length < 2 || !columns.every((column) => this.mirrors(column, columns[0]))) return columns;

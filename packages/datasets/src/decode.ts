@@ -13,6 +13,7 @@ interface Decoder {
 
 const WESTERN = 'windows-1252';
 const SAMPLE_BYTES = 1 << 15;
+const FEWEST_ODD_BYTES = 12;
 
 /** The decoder for bytes that are not valid UTF-8, or none if they are UTF-8 with some damage. */
 async function legacyDecoder(bytes: Buffer, file: string, control: RunControl): Promise<Decoder | undefined> {
@@ -22,9 +23,10 @@ async function legacyDecoder(bytes: Buffer, file: string, control: RunControl): 
   const sample = lines.filter((line) => /[\x80-\xFF]/.test(line)).join('\n');
   const matches = analyse(Buffer.from(sample.slice(0, SAMPLE_BYTES), 'latin1'));
   const western = matches.find(({ name }) => name === WESTERN || name === 'ISO-8859-1')?.confidence ?? 0;
-  // A few odd bytes give near ties, so any other encoding must lead the commonest one clearly.
+  // A few odd bytes fit many encodings, so any other must lead the commonest one clearly, on enough of them.
   const { name, confidence } = matches[0];
-  const leads = confidence > 1.5 * western && confidence >= 25;
+  const enough = (sample.match(/[\x80-\xFF]/g)?.length ?? 0) >= FEWEST_ODD_BYTES;
+  const leads = enough && confidence > 1.5 * western && confidence >= 25 && iconv.encodingExists(name);
   const encoding = name.startsWith('UTF-') && confidence >= 80 ? name : leads ? name : WESTERN;
   if (encoding === 'UTF-8') return undefined;
   if (!encoding.startsWith('UTF-')) note(control, `${file} is not UTF-8, and is read as ${encoding}.`);
@@ -86,7 +88,7 @@ export async function* decode(
 
   function checked(text: string): string {
     // Stray NULs occur in scraped text, but only other kinds of file start with many.
-    if (!started && text.slice(0, 1000).split('\0').length > 1 + Math.min(text.length, 1000) / 100) {
+    if (!started && text.slice(0, 1000).split('\0').length > 2 + Math.min(text.length, 1000) / 100) {
       throw new InputError('bad-file', 'This is not a text file, or it is UTF-16 with no byte order mark.', {
         file,
         remedy: 'Save it as UTF-8 text, CSV or xlsx.',

@@ -1,12 +1,12 @@
 import { labelKey } from '@covtinet/core';
 import { describeColumn, isNumber } from './column-content.js';
-import { isKnownName, namesColumn } from './column-names.js';
+import { isKnownName, namesColumn, rankOf } from './column-names.js';
 import { isBlank, isEmpty, type RawRow } from './formats/format.js';
 import type { ReadSettings } from './options.js';
 import { commonest } from './tally.js';
 
 /** A header is looked for among this many rows that are not blank. */
-const SEARCHED_ROWS = 20;
+export const SEARCHED_ROWS = 20;
 
 export interface Layout {
   /** The header's cells, if there is one. */
@@ -45,55 +45,50 @@ function differsInKind(row: RawRow, below: RawRow[]): boolean {
   });
 }
 
+/** Spreadsheets pad rows with empty cells, so a table is as wide as its rows of a given length are filled. */
+function widest(rows: RawRow[], length: number): number {
+  return Math.max(1, ...rows.filter(({ cells }) => cells.length === length).map(extent));
+}
+
+function under({ line, cells }: RawRow, rows: RawRow[]): Layout {
+  const table = rows.filter((row) => row.line >= line);
+  return { header: cells, line, width: widest(table, cells.length) };
+}
+
+/** The early row with the most known column names. `usual` is how many cells most rows fill. */
+function findNamedHeader(rows: RawRow[], usual: number, settings: ReadSettings): RawRow | undefined {
+  /** One name could be a one-word text or a label, so its place and its neighbours must agree. */
+  function isLoneHeader(row: RawRow, index: number): boolean {
+    if (usual === 1 && filledCount(row) === 1) {
+      return index === 0 || (index < 5 && rankOf(row.cells[0], 'text') === 0);
+    }
+    const titled = rows.slice(0, index).every((other) => filledCount(other) < filledCount(row));
+    const spaced = index > 0 && index < 5 && rows[index - 1].line < row.line - 1;
+    const numbered = row.cells.length === 2 && isNumber(row.cells[0]);
+    return filledCount(row) > 1 && (titled || spaced) && !numbered && standsApart(row, rows.slice(index + 1));
+  }
+  let [best, most]: [RawRow | undefined, number] = [undefined, 0];
+  rows.slice(0, SEARCHED_ROWS).forEach((row, index) => {
+    const names = row.cells.filter((cell) => namesColumn(cell, settings)).length;
+    if (names > most && (names > 1 || isLoneHeader(row, index))) [best, most] = [row, names];
+  });
+  return best;
+}
+
 /** Finds where the table starts in its first rows, and whether it has a header. */
 export function findLayout(sample: readonly RawRow[], settings: ReadSettings): Layout {
   const rows = sample.filter((row) => !isBlank(row));
   if (rows.length === 0) return { line: 1, width: 1 };
   const usual = commonest(rows.map(filledCount))!;
-  const headed = (row: RawRow): Layout => ({
-    header: row.cells,
-    line: row.line,
-    width: rows.reduce((widest, other) => {
-      // A spreadsheet pads every row to one length, and a column may have data but no name.
-      return other.line > row.line && other.cells.length === row.cells.length
-        ? Math.max(widest, extent(other))
-        : widest;
-    }, extent(row)),
-  });
-
-  const named = rows
-    .slice(0, SEARCHED_ROWS)
-    .map((row, index) => ({
-      row,
-      index,
-      names: row.cells.filter((cell) => namesColumn(cell, settings)).length,
-    }))
-    .filter(({ row, index, names }) => {
-      if (names === 0 || filledCount(row) < Math.min(2, usual)) return false;
-      // One name alone could be a one-word text, so it may only stand below rows that look like titles.
-      const above = rows.slice(0, index);
-      const titled = above.every((other) => filledCount(other) < filledCount(row));
-      const spaced = index > 0 && index <= 3 && rows[index - 1].line < row.line - 1;
-      if (names === 1 && !titled && !spaced) return false;
-      if (names === 1 && isNumber(row.cells[0]) && row.cells.length === 2) return false;
-      return names > 1 || standsApart(row, rows.slice(index + 1)) || (index === 0 && usual === 1);
-    })
-    .sort((a, b) => b.names - a.names);
-  if (named.length > 0) return headed(named[0].row);
+  const named = findNamedHeader(rows, usual, settings);
+  if (named) return under(named, rows);
 
   // A title fills one cell. So does a row that lacks its text, but that has all its separators.
-  const width = commonest(rows.map(({ cells }) => cells.length))!;
-  const first = Math.max(
-    0,
-    rows.findIndex((row) => filledCount(row) >= Math.min(2, usual)),
-  );
-  if (usual > 1 && differsInKind(rows[first], rows.slice(first + 1))) return headed(rows[first]);
-  const start = rows.find((row, index) => index >= first || row.cells.length === width)!;
-  const full = rows.filter(({ cells }) => cells.length === width);
-  return {
-    line: width === 1 ? 1 : start.line,
-    width: full.reduce((widest, row) => Math.max(widest, extent(row)), 1),
-  };
+  const first = rows.findIndex((row) => filledCount(row) >= Math.min(2, usual));
+  if (usual > 1 && differsInKind(rows[first], rows.slice(first + 1))) return under(rows[first], rows);
+  const length = commonest(rows.map(({ cells }) => cells.length))!;
+  const start = rows.find((row, index) => index >= first || row.cells.length === length)!;
+  return { line: length === 1 ? 1 : start.line, width: widest(rows, length) };
 }
 
 /** One distinct name a column. Those without a name are called `column 1` and so on. */

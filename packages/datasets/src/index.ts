@@ -1,11 +1,11 @@
 export { openBytes } from './bytes.js';
-export type { OutputRow } from './formats/format.js';
+export type { OutputRow, RawRow } from './formats/format.js';
 export { matchLabels, unifyLabels } from './labels.js';
 export type { ReadOptions } from './options.js';
 export { expandPaths } from './paths.js';
 export { readExamples, readLabelled } from './read-examples.js';
 export type { Labelled } from './read-examples.js';
-export { readRows, readTexts } from './read-rows.js';
+export { readCells, readRows, readTexts } from './read-rows.js';
 export type { Row } from './read-rows.js';
 export { countLeaks, hashExamples } from './repeats.js';
 export { foldExamples, splitExamples } from './split.js';

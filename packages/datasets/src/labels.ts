@@ -2,8 +2,12 @@ import { InputError, labelKey, type Example } from '@covtinet/core';
 import { commonest, tally } from './tally.js';
 import { counted, listed } from './wording.js';
 
-/** pandas writes a column of whole numbers as 1.0 once it has a gap. */
-const keyOf = (label: string): string => labelKey(label).replace(/^(-?\d+)[.,]0+$/, '$1');
+/** Also ignores a closing full stop, and the `.0` that pandas adds to whole numbers in a column with a gap. */
+function keyOf(label: string): string {
+  return labelKey(label.normalize('NFKC'))
+    .replace(/(?<=[\p{L}\p{M}])[.।]$/u, '')
+    .replace(/^(-?\d+)[.,]0{1,2}$/, '$1');
+}
 
 /** Each distinct spelling with its key, after checking that every example has a text and a label. */
 function keysOf(examples: readonly Example[]): Map<string, string> {
@@ -69,6 +73,12 @@ export function unifyLabels(examples: readonly Example[]): { examples: Example[]
         remedy: 'Add examples of another label, or choose another column with --label-column.',
       },
     );
+  }
+  if (labels.length > Math.max(20, examples.length / 2)) {
+    const problem = `${counted(examples.length, 'example')} have ${counted(labels.length, 'different label')}`;
+    throw new InputError('bad-data', `${problem}, such as ${listed(labels.slice(0, 3))}.`, {
+      remedy: 'Choose the column of classes with --label-column.',
+    });
   }
   return { examples: respell(examples, (label) => spellings.get(keys.get(label)!)!), labels };
 }

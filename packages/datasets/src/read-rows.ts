@@ -2,8 +2,8 @@ import type { Readable } from 'node:stream';
 import { openSource, type Source } from './bytes.js';
 import { namesColumn } from './column-names.js';
 import { findRoles, idOf, textOf } from './columns.js';
-import { isEmpty } from './formats/format.js';
-import { formatOf } from './formats/index.js';
+import { isEmpty, type RawRow } from './formats/format.js';
+import { extensionOf, formatOf } from './formats/index.js';
 import { readBlocks, splitLines } from './lines.js';
 import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
 import { expandPaths } from './paths.js';
@@ -25,15 +25,12 @@ function startsWithHeader({ head }: Source, settings: ReadSettings): boolean {
     .replace(/[\0\uFEFF\uFFFD"]/g, '')
     .split(/[\r\n]/, 1);
   const names = line.split(/[\t,;]/).filter((cell) => namesColumn(cell, settings));
-  return names.length >= 2 && !/[,;] |[.!?।]/.test(line);
+  return names.length >= (line.includes('\t') ? 1 : 2) && !/[,;] |[.!?।]/.test(line);
 }
 
-function isTable(source: Source, isStream: boolean, settings: ReadSettings): boolean {
-  const format = formatOf(source);
-  if (isStream) return settings.textColumn.length > 0 || Boolean(format?.binary);
-  if (format || startsWithHeader(source, settings)) return true;
-  // One set of options may serve a labelled table and a plain corpus, so a column alone proves nothing.
-  return settings.textColumn.length > 0 && source.head.subarray(0, source.head.indexOf('\n')).includes('\t');
+/** A column named for a labelled table may be passed on to a plain corpus, so it proves nothing here. */
+function isTableFile(source: Source, settings: ReadSettings): boolean {
+  return formatOf(source) !== undefined || startsWithHeader(source, settings);
 }
 
 async function* tableRows(source: Source, settings: ReadSettings): AsyncGenerator<Row[]> {
@@ -50,21 +47,34 @@ async function* tableRows(source: Source, settings: ReadSettings): AsyncGenerato
   }
 }
 
+async function* numberedLines<Item>(
+  source: Source,
+  settings: ReadSettings,
+  toItem: (text: string, line: number) => Item,
+): AsyncGenerator<Item[]> {
+  let line = 0;
+  for await (const block of readBlocks(source.bytes, source.name, settings)) {
+    yield splitLines(block).map((text) => toItem(text, ++line));
+  }
+}
+
 async function* rowsOf(input: string | Readable, settings: ReadSettings): AsyncGenerator<Row[]> {
   const source = await openSource(input);
   try {
-    if (isTable(source, typeof input !== 'string', settings)) return yield* tableRows(source, settings);
-    let line = 0;
-    for await (const block of readBlocks(source.bytes, source.name, settings)) {
-      yield splitLines(block).map((text) => ({ text, line: ++line, cells: { text } }));
-    }
+    const isTable = typeof input === 'string' ? isTableFile(source, settings) : formatOf(source)?.binary;
+    if (isTable || settings.textColumn.length > 0) return yield* tableRows(source, settings);
+    yield* numberedLines(source, settings, (text, line) => ({ text, line, cells: { text } }));
+  } catch (error) {
+    // Stopping a job may close its stream, which is then not the stream's fault.
+    settings.signal?.throwIfAborted();
+    throw error;
   } finally {
     await source.close();
   }
 }
 
 /**
- * Streams every row, empty texts included, in chunks. A stream is one text a line unless `textColumn` is
+ * Streams every row, empty texts included, in chunks. A stream or plain file is one text a line unless `textColumn` is
  * given, and its lines are passed on as they arrive.
  */
 export async function* readRows(
@@ -78,7 +88,7 @@ export async function* readRows(
 
 async function* textsOf(source: Source, settings: ReadSettings): AsyncGenerator<string[]> {
   const lenient = { ...settings, lenient: true };
-  if (isTable(source, false, settings)) {
+  if (isTableFile(source, settings)) {
     for await (const rows of tableRows(source, lenient)) yield rows.map(({ text }) => text);
     return;
   }
@@ -103,5 +113,27 @@ export async function* readTexts(
     } finally {
       await source.close();
     }
+  }
+}
+
+/**
+ * Streams a file's cells with no meaning given to them, titles and blank rows included. Field names come
+ * first, as line 0, if the format has them. A line of plain text is one cell.
+ */
+export async function* readCells(path: string, options?: ReadOptions): AsyncGenerator<RawRow[]> {
+  const settings = readSettings(options);
+  const source = await openSource(path);
+  try {
+    const format = await formatOf(source)?.load();
+    if (!format) return yield* numberedLines(source, settings, (text, line) => ({ line, cells: [text] }));
+    const table = await format.read(source, settings, extensionOf(path));
+    let { header } = table;
+    for await (const rows of table.rows) {
+      if (rows.length === 0) continue;
+      yield header ? [{ line: 0, cells: header }, ...rows] : rows;
+      header = undefined;
+    }
+  } finally {
+    await source.close();
   }
 }

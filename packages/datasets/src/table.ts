@@ -41,7 +41,11 @@ function dataFilter({ header, line, width }: Layout, file: string): (row: RawRow
 }
 
 function repeatsHeader({ cells }: RawRow, header: string[]): boolean {
-  return cells[1] === header[1] && sameCells(header, cells);
+  return cells[1]?.trim() === header[1]?.trim() && sameCells(header, cells);
+}
+
+function unspace({ line, cells }: RawRow): RawRow {
+  return { line, cells: cells.map((cell, column) => (column > 0 ? cell.replace(/^ /, '') : cell)) };
 }
 
 export async function openTable(source: Source, settings: ReadSettings & LineOptions): Promise<Table> {
@@ -56,8 +60,11 @@ export async function openTable(source: Source, settings: ReadSettings & LineOpt
   const titles = first.filter((row) => row.line < layout.line && !isBlank(row)).length;
   if (titles > 0) note(settings, `${file}: left out ${counted(titles, 'row')} above the table.`);
   const isData = dataFilter(layout, file);
+  // A header such as `text, label` shows that a space belongs to the separator.
+  const spaced = layout.width > 1 && layout.header?.slice(1).every((name) => name.startsWith(' '));
+  const dataOf = (chunk: RawRow[]): RawRow[] => (spaced ? chunk.map(unspace) : chunk).filter(isData);
   async function* rows(): AsyncGenerator<RawRow[]> {
-    for await (const chunk of all) yield chunk.filter(isData);
+    for await (const chunk of all) yield dataOf(chunk);
   }
-  return { file, columns: nameColumns(layout), sample: first.filter(isData), rows: rows() };
+  return { file, columns: nameColumns(layout), sample: dataOf(first), rows: rows() };
 }

@@ -5,7 +5,7 @@ import { score, toErrors, update } from './lib/logistic';
 import { below, randomBits, seedRandom } from './lib/random';
 import { addToRows, ENTRY_BYTES, sumRows } from './lib/row-lists';
 import { addressOf, closeRow, isResident, isSane, openRow, randomize } from './lib/rows';
-import { addScaled } from './lib/simd';
+import { addScaled, sumLanes } from './lib/simd';
 
 // The host sets these. negative-sampling.ts says what each holds.
 /* eslint-disable prefer-const */
@@ -19,12 +19,18 @@ export let inputs: usize = 0;
 export let outputs: usize = 0;
 export let listStarts: usize = 0;
 export let lists: usize = 0;
+export let shares: usize = 0;
 export let keepBelow: usize = 0;
 export let noise: usize = 0;
 /* eslint-enable prefer-const */
 
 /** Inputs that are scored before any is updated, so that their sigmoids overlap in the pipeline. */
 const BATCH: usize = 4;
+/**
+ * Each centre word draws one new noise word, which then serves `negative` centres, this many apart. Every
+ * negative still follows the noise distribution, and all but the new one are already in the cache.
+ */
+const NOISE_STRIDE: u32 = 16;
 
 let bytes: usize = 0;
 // This thread's work space.
@@ -35,6 +41,8 @@ let context: usize = 0;
 let pieces: usize = 0;
 let group: usize = 0;
 let groupWords: usize = 0;
+let drawn: usize = 0; // A ring of the latest noise words.
+let newest: u32 = 0;
 let errors: usize = 0;
 let spares: usize = 0;
 let zeros: usize = 0;
@@ -59,6 +67,7 @@ export function prepare(start: usize, tokens: u32): usize {
   pieces = take(longestList * ENTRY_BYTES);
   group = take(GROUP_BYTES);
   groupWords = take(GROUP_SIZE * 4);
+  drawn = take(negative * NOISE_STRIDE * 4);
   errors = take(BATCH * ERRORS_BYTES);
   spares = take(GROUP_SIZE * bytes);
   zeros = take(bytes);
@@ -86,6 +95,8 @@ export function finish(from: u32, to: u32): bool {
  */
 export function train(tokens: usize, count: i32, from: i32, to: i32, rate: f32, seed: u32, step: u32): void {
   seedRandom(seed, step);
+  newest = 0;
+  for (let draw: u32 = 0; draw < negative * NOISE_STRIDE; draw++) drawNoise();
   // prettier-ignore
   let length = 0, first = 0, last = 0;
   for (let index = 0; index <= count; index++) {
@@ -114,6 +125,7 @@ function trainLine(length: i32, first: i32, last: i32, rate: f32): void {
       end += other == centre ? 0 : ENTRY_BYTES;
     }
     const word = load<u32>(line + centre * 4);
+    drawNoise();
     if (cbow) learnFromMean(word, end, rate);
     else learnFromEach(word, end, rate);
     if (centre - window >= left) leave(left++);
@@ -160,17 +172,25 @@ function learnFromMean(word: u32, end: usize, rate: f32): void {
 }
 
 /** Walker's alias method: a uniform column, then that word or its alias. */
-function drawNoise(): u32 {
+function drawNoise(): void {
   const bits = randomBits();
   const column = below(bits, words);
-  return select(column, load<u32>(noise + column * 8, 4), u32(bits) <= load<u32>(noise + column * 8));
+  const word = select(column, load<u32>(noise + column * 8, 4), u32(bits) <= load<u32>(noise + column * 8));
+  newest = newest + 1 == negative * NOISE_STRIDE ? 0 : newest + 1;
+  store<u32>(drawn + newest * 4, word);
+}
+
+/** The centre's negative number `k`, from 1 to `negative`. */
+function noiseWord(k: u32): u32 {
+  const place = newest + k * NOISE_STRIDE;
+  return load<u32>(drawn + min(place, place - negative * NOISE_STRIDE) * 4);
 }
 
 /** Fills the group with the next outputs, of which number 0 is `word` and the rest are negatives. */
 function openGroup(word: u32, done: u32, rate: f32): void {
   for (let k: u32 = 0; k < GROUP_SIZE; k++) {
     const isWord = done + k == 0;
-    const output = isWord || done + k > negative ? word : drawNoise();
+    const output = isWord || done + k > negative ? word : noiseWord(done + k);
     const isUsed = isWord || output != word;
     store<u32>(groupWords + k * 4, isUsed ? output : -1);
     store<usize>(group + k * 4, isUsed ? inline.always(openRow(outputs, output, spares + k * bytes)) : zeros);
@@ -187,49 +207,41 @@ function closeGroup(): void {
   }
 }
 
-function slotOf(position: i32): usize {
-  return ring + (position % (2 * window + 1)) * 2 * bytes;
-}
-
-/**
- * Works out a word's vector as it enters the window. Adding Δ to each of its rows adds Δ to their mean,
- * so the mean is trained in their place, and `leave` passes the sum of its changes on to them.
- */
+/** Works out a word's vector as it enters the window. That mean is trained in place of the word's rows. */
 function enter(position: i32): void {
   const word = load<u32>(line + position * 4);
-  const list = lists + load<u32>(listStarts + word * 4) * 4;
-  const listEnd = lists + load<u32>(listStarts + word * 4, 4) * 4;
-  const rows = f32((listEnd - list) / 4);
+  const list = listOf(word);
+  const rows = (listOf(word + 1) - list) / 4;
   const entry = vectors + position * ENTRY_BYTES;
-  store<f32>(entry, rows, 4);
+  store<f32>(entry, f32(rows), 4);
   if (rows == 1 && isResident(inputs, load<u32>(list))) {
     store<usize>(entry, addressOf(inputs, load<u32>(list)));
     return;
   }
-  const slot = slotOf(position);
+  const slot = ring + (position % (2 * window + 1)) * 2 * bytes;
   store<usize>(entry, slot);
-  const end = listResident(list, listEnd);
-  sumRows(slot, pieces, end, bytes);
-  if ((end - pieces) / ENTRY_BYTES < (listEnd - list) / 4) {
-    for (let item = list; item < listEnd; item += 4) {
-      const row = load<u32>(item);
-      if (!isResident(inputs, row)) addScaled(slot, openRow(inputs, row, spares), f32(1) / rows, bytes);
-    }
-  }
+  average(slot, word);
   for (let at = slot; at < slot + bytes; at += 16) v128.store(at + bytes, v128.load(at));
 }
 
+/**
+ * Passes the change of a word's vector on to its rows. In a run of like words, each makes the same correction
+ * to the same rows, and the sum overshoots. So if the rows have moved, the change is measured from there.
+ */
 function leave(position: i32): void {
   const slot = load<usize>(vectors + position * ENTRY_BYTES);
   if (slot < ring || slot >= context) return;
   const word = load<u32>(line + position * 4);
-  const list = lists + load<u32>(listStarts + word * 4) * 4;
-  const listEnd = lists + load<u32>(listStarts + word * 4, 4) * 4;
-  addScaled(slot, slot + bytes, -1, bytes);
-  const end = listResident(list, listEnd);
+  const before = slot + bytes;
+  const end = listResident(word);
+  if (hasDrifted(slot, before, end)) average(before, word);
+  const share = v128.load32_splat(shares + word * 4);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    v128.store(slot + at, f32x4.mul(share, f32x4.sub(v128.load(slot + at), v128.load(before + at))));
+  }
   addToRows(slot, pieces, end, bytes);
-  if ((end - pieces) / ENTRY_BYTES == (listEnd - list) / 4) return;
-  for (let item = list; item < listEnd; item += 4) {
+  if (isWhole(word, end)) return;
+  for (let item = listOf(word); item < listOf(word + 1); item += 4) {
     const row = load<u32>(item);
     if (isResident(inputs, row)) continue;
     addScaled(openRow(inputs, row, spares), slot, 1, bytes);
@@ -237,15 +249,49 @@ function leave(position: i32): void {
   }
 }
 
+/** Whether the mean of `pieces` has moved over half as far as the trained vector, judged by four columns. */
+function hasDrifted(trained: usize, before: usize, end: usize): bool {
+  sumRows(hidden, pieces, end, 16);
+  const drift = f32x4.sub(v128.load(hidden), v128.load(before));
+  const step = f32x4.sub(v128.load(trained), v128.load(before));
+  const squares = sumLanes(f32x4.mul(drift, drift), f32x4.mul(step, step), drift, drift);
+  return f32(4) * f32x4.extract_lane(squares, 0) > f32x4.extract_lane(squares, 1);
+}
+
+function listOf(word: u32): usize {
+  return lists + load<u32>(listStarts + word * 4) * 4;
+}
+
+/** Whether `pieces`, up to `end`, has all of the word's rows. */
+function isWhole(word: u32, end: usize): bool {
+  return (end - pieces) / ENTRY_BYTES == (listOf(word + 1) - listOf(word)) / 4;
+}
+
+function weightOf(word: u32): f32 {
+  return f32(4) / f32(listOf(word + 1) - listOf(word));
+}
+
 /** Lists in `pieces` those of a word's rows that are in this memory, and returns the list's end. */
-function listResident(list: usize, listEnd: usize): usize {
-  const weight = f32(4) / f32(listEnd - list);
+function listResident(word: u32): usize {
+  const weight = weightOf(word);
+  const listEnd = listOf(word + 1);
   let end = pieces;
-  for (let item = list; item < listEnd; item += 4) {
+  for (let item = listOf(word); item < listEnd; item += 4) {
     const row = load<u32>(item);
     store<usize>(end, addressOf(inputs, row));
     store<f32>(end, weight, 4);
     end += isResident(inputs, row) ? ENTRY_BYTES : 0;
   }
   return end;
+}
+
+/** Writes the mean of a word's rows. */
+function average(to: usize, word: u32): void {
+  const end = listResident(word);
+  sumRows(to, pieces, end, bytes);
+  if (isWhole(word, end)) return;
+  for (let item = listOf(word); item < listOf(word + 1); item += 4) {
+    const row = load<u32>(item);
+    if (!isResident(inputs, row)) addScaled(to, openRow(inputs, row, spares), weightOf(word), bytes);
+  }
 }

@@ -1,5 +1,5 @@
 import { NgramHasher, type NgramSettings } from '@covtinet/embeddings-core';
-import { withRoom, type InputLists } from '@covtinet/embeddings-core/training';
+import { scratchArray, withRoom, type InputLists } from '@covtinet/embeddings-core/training';
 import { setImmediate } from 'node:timers/promises';
 
 const WORDS_PER_TURN = 2 ** 13;
@@ -23,7 +23,8 @@ export async function assignRows(
   // Row 0 is the first word's, so 0 can mean that a bucket has none.
   const rowOfBucket = new Int32Array(settings.buckets);
   const starts = new Uint32Array(words.length + 1);
-  let rows = new Int32Array(1024);
+  const shares = new Float32Array(words.length);
+  let rows = scratchArray(Int32Array, 1024);
   let count = 0;
   let end = 0;
   for (let word = 0; word < words.length; word++) {
@@ -32,6 +33,7 @@ export async function assignRows(
     rows[end++] = count++;
     for (let at = 0; at < buckets.length; at++) rows[end++] = rowOfBucket[buckets[at]] ||= count++;
     starts[word + 1] = end;
+    shares[word] = shareOf(rows.slice(starts[word], end).sort());
     if (word % WORDS_PER_TURN !== 0) continue;
     await setImmediate();
     signal?.throwIfAborted();
@@ -41,5 +43,15 @@ export async function assignRows(
     if (rowOfBucket[bucket] !== 0) bucketIds[used++] = bucket;
   }
   const bucketRows = bucketIds.map((bucket) => rowOfBucket[bucket]);
-  return { starts, rows: new Uint32Array(rows.buffer, 0, end), count, bucketIds, bucketRows };
+  return { starts, rows: new Uint32Array(rows.buffer, 0, end), shares, count, bucketIds, bucketRows };
+}
+
+/** A row listed m times, as an n-gram of "hahaha" is, moves m times and counts m times: the share is n / Σm². */
+function shareOf(sorted: Int32Array): number {
+  let squares = 0;
+  for (let at = 0, times = 0; at < sorted.length; at++) {
+    times = at > 0 && sorted[at] === sorted[at - 1] ? times + 1 : 1;
+    squares += 2 * times - 1;
+  }
+  return sorted.length / squares;
 }

@@ -38,7 +38,7 @@ export async function readFields(file: string, least: number, control: RunContro
 export const isComment = ({ fields }: FieldRow): boolean => fields[0].startsWith('#');
 
 /** More rows than these above the data are no title, but data in a form that was not understood. */
-const MAX_TITLE_ROWS = 8;
+export const MAX_TITLE_ROWS = 8;
 
 /** Reports the titles and header above the data, or throws `unexpected` if there are too many. */
 export function checkTitles(

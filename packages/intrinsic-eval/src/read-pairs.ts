@@ -10,11 +10,16 @@ export interface PairSet {
 }
 
 const RATING_NAME = /mean|average|score|sim|rating|gold|human/i;
+/** A rating that is missing or mistyped, not a column's name. */
+const FAILED_RATING = /^\P{L}*$|^(#.*|n\/?a|nan|null|none|-?inf(inity)?)$|\d[.,]\d/iu;
 const LAYOUT = 'Each row needs two words and a rating.';
 
 /** Takes a decimal comma and Bengali digits too. NaN if the field is not a number. */
 function toNumber(field = ''): number {
-  const plain = field.replace(',', '.').replace(/[০-৯]/g, (digit) => String(digit.charCodeAt(0) - 0x9e6));
+  const plain = field
+    .normalize('NFKC')
+    .replace(',', '.')
+    .replace(/[০-৯]/g, (digit) => String(digit.charCodeAt(0) - 0x9e6));
   return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
 }
 
@@ -45,8 +50,11 @@ export async function readPairs(file: string, control: RunControl = {}): Promise
     new InputError('bad-file', 'This row is not a rated word pair.', { file, line, remedy: LAYOUT });
   const first = rows.findIndex(isPair);
   if (first < 0) throw unexpected(sample[0]);
+  const above: FieldRow | undefined = rows[first - 1];
+  if (above?.fields[other] && !isComment(above) && FAILED_RATING.test(above.fields[rating] ?? ''))
+    throw unexpected(above);
   checkTitles(rows.slice(0, first), file, control, unexpected);
-  const header = rows[first - 1]?.fields.join();
+  const header = above?.fields.join();
   const data = rows
     .slice(first)
     .filter((row) => isPair(row) || !(isComment(row) || row.fields.join() === header));

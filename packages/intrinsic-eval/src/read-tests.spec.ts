@@ -75,6 +75,8 @@ describe('readPairs', () => {
     ['', /no rated word pairs/],
     [`${lines('\t')}bed\tward\n`, /:4: This row is not a rated/],
     [`${lines(',')}bed,ward,7,5\n`, /:4: This row is not a rated/],
+    [`a,b,score\nbed,ward,n/a\n${lines(',')}`, /:2: This row is not a rated/],
+    [`bed,ward,\n${lines(',')}`, /:1: This row is not a rated/],
     ['a b 1 2\nc d 3 4\n', /columns 3, 4 could be the rating/],
   ])('refuses %j', (text, message) => expect(readPairs(save('bad.txt', text))).rejects.toThrow(message));
 });
@@ -93,6 +95,11 @@ describe('readAnalogies', () => {
     ['tabs.tsv', `# one two three\n${lines('\t')}`],
   ])('names the category of %s after the file', async (name, text) => {
     expect(await readAnalogies(save(name, text))).toEqual([{ name: name.split('.')[0], questions }]);
+  });
+
+  it('takes the order of the words, and the category, from a header', async () => {
+    const file = save('named.csv', 'D,C,B,A,category,note\nsaw,see,went,go,tense,\n');
+    expect(await readAnalogies(file)).toEqual([{ name: 'tense', questions: [questions[1]] }]);
   });
 
   it('splits at section rows, even one of four fields', async () => {

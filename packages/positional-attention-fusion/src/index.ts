@@ -1,1 +1,2 @@
-export {};
+export { fuse, fusionOptions } from './fuse.js';
+export type { FusionSettings, Pca } from './fuse.js';

@@ -1,4 +1,4 @@
-import { loadKernel, wasmMemory } from '@covtinet/core/node';
+import { loadKernel, wasmMemory } from '@covtinet/core/kernel';
 import type { Backend, OptimizerState, Update } from './backend.js';
 
 const BETA1 = 0.9;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { setFlagsFromString } from 'node:v8';
 import { addFlags, number } from '../flags.js';
 import { control, print, printJson } from '../terminal.js';
 
@@ -51,6 +52,8 @@ export function register(program: Command): void {
 
 async function run(method: keyof typeof TRAINERS, corpus: string[], flags: Flags): Promise<void> {
   const { out, force, json, ...options } = flags;
+  // Reading makes only short-lived strings, for which V8 would grow its young generation by 30 MB.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const [train, { checkVectorsOutput, writeVectors }, { expandPaths }] = await Promise.all([
     TRAINERS[method](),
     import('@covtinet/embeddings-core'),

@@ -1,5 +1,30 @@
+import type { LoadOptions } from '@covtinet/classify';
+import type { ReadOptions } from '@covtinet/datasets';
 import type { Command } from 'commander';
+import { describeScores } from '../describe-scores.js';
+import { addFlags } from '../flags.js';
+import { control, print, printJson } from '../terminal.js';
+
+type Flags = LoadOptions & ReadOptions & { json?: boolean };
 
 export function register(program: Command): void {
-  program.command('evaluate');
+  const command = program
+    .command('evaluate')
+    .description('score a saved model on labelled texts')
+    .argument('<model>', 'the folder that train wrote')
+    .argument('<data...>', 'CSV, TSV, xlsx or JSON Lines files, or globs');
+  addFlags(command, 'columns', 'threads', 'engine', 'json').action(
+    async (folder: string, data: string[], flags: Flags) => {
+      const [{ evaluate, load }, { readExamples }] = await Promise.all([
+        import('@covtinet/classify'),
+        import('@covtinet/datasets'),
+      ]);
+      const [model, examples] = await Promise.all([
+        load(folder, flags),
+        readExamples(data, { ...flags, ...control() }),
+      ]);
+      const scores = await evaluate(model, examples, control());
+      await (flags.json ? printJson(scores) : print(describeScores(scores)));
+    },
+  );
 }

@@ -1,5 +1,61 @@
+import type { TrainFilesOptions } from '@covtinet/classify';
 import type { Command } from 'commander';
+import { addFlags, number, repeated } from '../flags.js';
+import { describeTraining } from '../describe-scores.js';
+import { control, print, printJson } from '../terminal.js';
+
+type Flags = TrainFilesOptions & { out: string; json?: boolean };
+
+const names = (value: string): string[] =>
+  value === 'none' ? [] : value.split(',').map((name) => name.trim());
 
 export function register(program: Command): void {
-  program.command('train');
+  const command = program
+    .command('train')
+    .description('train a classifier on labelled texts and save it')
+    .argument('<data...>', 'CSV, TSV, xlsx or JSON Lines files, or globs')
+    .requiredOption('--out <folder>', 'where to save the model')
+    .option('--model <name>', 'covtinet (default) or acnn')
+    .option('--resume', 'continue an interrupted run')
+    .optionsGroup('Validation and testing:')
+    .option('--valid <file>', 'labelled texts that choose the epoch (default: split off the data)')
+    .option('--valid-fraction <x>', 'share of the data to split off for validation', number)
+    .option('--test <file>', 'labelled texts to score the model on')
+    .option('--test-fraction <x>', 'share of the data to set aside and score on', number)
+    .option('--folds <k>', 'cross-validate, then train on all the data', number)
+    .optionsGroup('Word vectors:')
+    .option('--vectors <file>', 'vectors to use; given one, its partner is trained; repeatable', repeated)
+    .option('--corpus <file>', 'more text for the vectors that are trained; repeatable', repeated)
+    .option('--embeddings <list>', 'vectors to train: any of glove,fasttext,word2vec, or none', names)
+    .option('--dim <n>', 'dimensions of the vectors that are trained', number)
+    .option('--embedding-epochs <n>', 'passes of their training', number)
+    .option('--fine-tune', 'let the vectors learn from the labels (default)')
+    .option('--no-fine-tune', 'freeze the vectors')
+    .optionsGroup('Network:')
+    .option('--fusion <method>', 'average (default), concat or pca')
+    .option('--position-encoding', 'add position encoding (default for covtinet)')
+    .option('--no-position-encoding', 'leave position encoding out')
+    .option('--attention', 'attend over the words (default for covtinet)')
+    .option('--no-attention', 'leave that attention out')
+    .option('--max-length <n>', 'words of a text that are read', number)
+    .option('--stop-words', 'drop Bengali stop words')
+    .option('--filters <n>', 'filters of each kernel size', number)
+    .option('--dropout <x>', 'dropout before the output layer', number)
+    .option('--word-dropout <x>', 'share of words left out at random in training', number)
+    .optionsGroup('Optimisation:')
+    .option('--epochs <n>', 'the most passes over the data (default: by its size)', number)
+    .option('--patience <n>', 'stop after this many epochs without a better validation score', number)
+    .option('--batch-size <n>', 'texts in one update', number)
+    .option('--learning-rate <x>', 'peak learning rate of AdamW', number)
+    .option('--schedule <name>', 'linear (default), cosine or constant')
+    .option('--label-smoothing <x>', 'share of each target that is spread over all labels', number)
+    .option('--class-weights <rule>', 'sqrt (default), balanced or none')
+    .optionsGroup('Input and output:');
+  addFlags(command, 'normalize', 'columns', 'seed', 'threads', 'engine', 'json', 'force').action(
+    async (data: string[], { out, json, ...options }: Flags) => {
+      const { trainFiles } = await import('@covtinet/classify');
+      const summary = await trainFiles(data, out, { ...options, ...control() });
+      await (json ? printJson(summary) : print(describeTraining(summary, out)));
+    },
+  );
 }

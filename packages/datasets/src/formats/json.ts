@@ -22,12 +22,16 @@ function parseRecords(json: string, file: string, line?: number): Record<string,
   try {
     records = parse(json);
   } catch (cause) {
-    throw new InputError('bad-file', `This is not valid JSON: ${(cause as Error).message}.`, {
-      file,
-      line,
-      remedy,
-      cause,
-    });
+    throw new InputError(
+      'bad-file',
+      `This is not valid JSON: ${(cause as Error).message.replace(/\p{Cc}+/gu, ' ')}.`,
+      {
+        file,
+        line,
+        remedy,
+        cause,
+      },
+    );
   }
   if (!records.every(isRecord))
     throw new InputError('bad-file', 'A row is not a JSON object.', { file, line, remedy });

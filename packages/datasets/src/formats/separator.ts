@@ -1,4 +1,5 @@
 import { namesColumn } from '../column-names.js';
+import { SEARCHED_ROWS } from '../header.js';
 import type { ReadSettings } from '../options.js';
 import { commonest } from '../tally.js';
 import { DelimitedParser, type Dialect } from './delimited-parser.js';
@@ -13,13 +14,13 @@ function fit(sample: string, dialect: Dialect, settings: ReadSettings): number {
   const rows = parsed.filter((row) => !isBlank(row)).map(({ cells }) => cells);
   const width = commonest(rows.map((cells) => cells.length)) ?? 1;
   const even = width > 1 ? rows.filter((cells) => cells.length === width).length / rows.length : 0;
-  const headed = rows.some(
-    (cells, index) =>
-      cells.length > 1 &&
-      (index === 0 || cells.length === width || index >= rows.length - 3) &&
-      cells.every((cell) => cell.length <= 60) &&
-      cells.some((cell) => namesColumn(cell, settings)),
-  );
+  const headed = rows.slice(0, SEARCHED_ROWS).some((cells, index) => {
+    if (cells.length === 1 || cells.some((cell) => cell.length > 60 || /[\t,;]/.test(cell))) return false;
+    const names = cells.filter((cell) => namesColumn(cell, settings)).length;
+    // One name could be a word between two commas of a sentence.
+    const placed = index === 0 || (cells.length === width && even >= 0.5);
+    return names > 1 || (names === 1 && placed && !cells.some((cell) => cell.startsWith(' ')));
+  });
   return even + (headed ? 1.01 : 0);
 }
 

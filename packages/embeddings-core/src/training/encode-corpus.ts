@@ -31,8 +31,8 @@ export async function encodeCorpus(
   const settings = parseOptions(corpusSchema, options);
   const { normalize: preset, stopWords } = settings;
   const file = openSpillFile();
+  const writer = new TokenWriter(file, (text) => tokenize(text, { preset, stopWords }));
   try {
-    const writer = new TokenWriter(file, (text) => tokenize(text, { preset, stopWords }));
     const opening = await writeTokens([sources].flat(), writer, settings, options);
     const { ids, words } = chooseWords(writer, settings);
     if (words.length === 0) throw emptyVocabulary(writer.words.size, opening, settings);
@@ -42,6 +42,8 @@ export async function encodeCorpus(
   } catch (error) {
     closeSync(file);
     throw (error as NodeJS.ErrnoException)?.syscall === 'write' ? explainSpillError(error) : error;
+  } finally {
+    writer.dispose();
   }
 }
 

@@ -1,5 +1,6 @@
 import { InputError } from '@covtinet/core';
 import { closeSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import type { corpusSchema } from './options.js';
 
@@ -49,7 +50,7 @@ export class EncodedCorpus {
   /** Refuses a trainer's option that can no longer take effect. */
   checkSettings(options: Partial<CorpusSettings>): void {
     for (const name of ['normalize', 'stopWords', 'minCount'] as const) {
-      if (options[name] === undefined || options[name] === this.settings[name]) continue;
+      if (options[name] === undefined || isDeepStrictEqual(options[name], this.settings[name])) continue;
       throw new InputError('bad-option', `This corpus was encoded with ${name} ${this.settings[name]}.`, {
         remedy: `Give ${name} to encodeCorpus instead.`,
       });

@@ -10,6 +10,6 @@ export { createRowStore, rowViewer, storeLimits } from './row-store.js';
 export type { RowStore } from './row-store.js';
 export { runEpochs, TASK_WORK } from './run-epochs.js';
 export { withSpillFile } from './spill-file.js';
-export { withRoom } from './string-table.js';
+export { scratchArray, withRoom } from './scratch-arrays.js';
 export { rangeTasks, withWorkers } from './worker-pool.js';
 export type { RunStage, Task } from './worker-pool.js';

@@ -14,6 +14,8 @@ const WORKER = new URL('../../dist/training/negative-sampling.worker.js', import
 export interface InputLists {
   starts: Uint32Array;
   rows: Uint32Array;
+  /** For each word, what to add to each row of its list to raise their mean by 1: less than 1 if rows repeat. */
+  shares: Float32Array;
   count: number;
 }
 
@@ -67,16 +69,17 @@ function createJob(
     {
       listStarts: lists.starts,
       lists: lists.rows,
+      shares: new Uint32Array(lists.shares.buffer),
       keepBelow: keepThresholds(counts, tokens, settings.sample),
       noise: noiseTable(counts, settings.noisePower),
       workSpaces: threads * workSpaceBytes,
     },
   );
-  const { listStarts, keepBelow, noise } = store.areas;
+  const { listStarts, shares, keepBelow, noise } = store.areas;
   const { inputs, outputs } = store.tables;
   const globals = {
     ...shape,
-    ...{ listStarts, lists: store.areas.lists, keepBelow, noise },
+    ...{ listStarts, lists: store.areas.lists, shares, keepBelow, noise },
     ...{ inputs: inputs.address, outputs: outputs.address },
   };
   const started = new Int32Array(new SharedArrayBuffer(4));

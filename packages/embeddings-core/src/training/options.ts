@@ -7,8 +7,8 @@ const column = z.union([z.string(), z.int().positive()]);
 /** How text becomes words. An `EncodedCorpus` has these fixed. */
 export const corpusSchema = z.object({
   normalize: z.enum(PRESETS).default('standard'),
-  /** Drop the normaliser's Bengali stop words. */
-  stopWords: z.boolean().default(false),
+  /** Drop Bengali stop words (negations stay), or the words of a list. */
+  stopWords: z.union([z.boolean(), z.array(z.string())]).default(false),
   /** Words seen fewer times are dropped. */
   minCount: z.int().min(1).default(5),
   /** Words that are kept however rare they are, if they occur at all. */

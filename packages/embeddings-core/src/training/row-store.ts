@@ -1,5 +1,5 @@
 import { InputError } from '@covtinet/core';
-import { loadKernel, wasmMemory, type WasmMemory } from '@covtinet/core/node';
+import { loadKernel, wasmMemory, type WasmMemory } from '@covtinet/core/kernel';
 import { totalmem } from 'node:os';
 
 /** Tests lower these. One Wasm memory ends at 4 GiB, as does one buffer on Node 20. */

@@ -1,4 +1,5 @@
 import { InputError } from '@covtinet/core';
+import { release, scratchArray, withRoom } from './scratch-arrays.js';
 
 /** Keeps every offset within an Int32Array, and the table within about 6 GB. */
 const MAX_STRINGS = 2 ** 26;
@@ -12,17 +13,6 @@ export function extendHash(hash: number, unit: number): number {
   return Math.imul(hash ^ unit, 0x01000193);
 }
 
-/** A copy of `array` with room for `length` items, or `array` itself if it has that. */
-export function withRoom<List extends Int32Array | Uint16Array | Float64Array>(
-  array: List,
-  length: number,
-): List {
-  if (length <= array.length) return array;
-  const larger = new (array.constructor as new (length: number) => List)(Math.max(length, 2 * array.length));
-  larger.set(array);
-  return larger;
-}
-
 /**
  * Numbers strings in the order that they are first seen. Unlike a Map, it looks up part of a text
  * without making a string of it, and holds more than 2²⁴ of them.
@@ -30,10 +20,10 @@ export function withRoom<List extends Int32Array | Uint16Array | Float64Array>(
 export class StringTable {
   size = 0;
   /** Open addressing. A slot is a hash, an id + 1, and the string's start and end in `#units`. */
-  #slots = new Int32Array(SLOT * 1024);
+  #slots = scratchArray(Int32Array, SLOT * 1024);
   #shift = 22;
-  #units = new Uint16Array(4096);
-  #starts = new Int32Array(1024);
+  #units = scratchArray(Uint16Array, 4096);
+  #starts = scratchArray(Int32Array, 1024);
 
   /** The id of `units[start..end)`, whose hash the caller has worked out. A new string gets `size`. */
   intern(units: Uint16Array, start: number, end: number, hash: number): number {
@@ -54,6 +44,10 @@ export class StringTable {
       2 * this.#starts[id],
       2 * this.#starts[id + 1],
     );
+  }
+
+  dispose(): void {
+    release(this.#slots, this.#units, this.#starts);
   }
 
   #home(hash: number): number {
@@ -79,7 +73,7 @@ export class StringTable {
 
   #grow(): void {
     const old = this.#slots;
-    const slots = (this.#slots = new Int32Array(2 * old.length));
+    const slots = (this.#slots = scratchArray(Int32Array, 2 * old.length));
     this.#shift--;
     for (let from = 0; from < old.length; from += SLOT) {
       if (old[from + 1] === 0) continue;
@@ -87,5 +81,6 @@ export class StringTable {
       while (slots[slot + 1] !== 0) slot = (slot + SLOT) & (slots.length - 1);
       for (let field = 0; field < SLOT; field++) slots[slot + field] = old[from + field];
     }
+    release(old);
   }
 }

@@ -1,5 +1,6 @@
 import { writeAt } from './file-ranges.js';
-import { extendHash, HASH_START, StringTable, withRoom } from './string-table.js';
+import { release, scratchArray, withRoom } from './scratch-arrays.js';
+import { extendHash, HASH_START, StringTable } from './string-table.js';
 
 export const LINE_END = -1;
 const BUFFER_TOKENS = 2 ** 16;
@@ -9,7 +10,7 @@ const MAX_SPELLINGS = 2 ** 20;
 /** Numbers the words of texts as they come, counts them, and writes the numbers to a file. */
 export class TokenWriter {
   readonly words = new StringTable();
-  counts = new Float64Array(1024);
+  counts = scratchArray(Float64Array, 1024);
   /** Numbers written, line ends included. */
   length = 0;
   readonly #file: number;
@@ -20,8 +21,8 @@ export class TokenWriter {
   readonly #word = new Units();
   /** Spelling s stands for the words `#spelt[#speltStarts[s] .. #speltStarts[s + 1])`. */
   #spellings = new StringTable();
-  #speltStarts = new Int32Array(1024);
-  #spelt = new Int32Array(1024);
+  #speltStarts = scratchArray(Int32Array, 1024);
+  #spelt = scratchArray(Int32Array, 1024);
 
   constructor(file: number, tokenize: (text: string) => string[]) {
     this.#file = file;
@@ -35,7 +36,10 @@ export class TokenWriter {
       let hash = HASH_START;
       for (let unit = units[end]; !isSpace(unit); unit = units[++end]) hash = extendHash(hash, unit);
       if (end === start) continue;
-      if (this.#spellings.size === MAX_SPELLINGS) this.#spellings = new StringTable();
+      if (this.#spellings.size === MAX_SPELLINGS) {
+ this.#spellings.dispose();
+this.#spellings = new StringTable();
+}
       const known = this.#spellings.size;
       const spelling = this.#spellings.intern(units, start, end, hash);
       if (spelling === known) this.#learn(spelling, text.slice(start, end));
@@ -59,6 +63,12 @@ export class TokenWriter {
     writeAt(this.#file, tokens, 4 * this.length);
     this.length += tokens.length;
     this.#buffered = 0;
+  }
+
+  dispose(): void {
+    this.words.dispose();
+    this.#spellings.dispose();
+    release(this.counts, this.#speltStarts, this.#spelt);
   }
 
   #write(token: number): void {

@@ -34,6 +34,8 @@ export async function withWorkers<Result>(
     minThreads: threads,
     maxThreads: threads,
     recordTiming: false,
+    // The kernels make little garbage.
+    resourceLimits: { maxYoungGenerationSizeMb: 3 },
     // The parent's flags, such as --input-type, may not be valid for a worker.
     execArgv: [],
   });

@@ -1,5 +1,5 @@
 import { InputError } from '@covtinet/core';
-import { loadKernel, wasmMemory } from '@covtinet/core/node';
+import { loadKernel, wasmMemory } from '@covtinet/core/kernel';
 
 /** The exports of `assembly/vectors-*.ts`, which documents them. Addresses are in bytes. */
 export interface Kernels {

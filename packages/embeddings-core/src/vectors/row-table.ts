@@ -30,7 +30,7 @@ export class RowCollector {
   readonly #blockLength: number;
   #used: number;
 
-  /** `expected` must not be a header's word alone. */
+  /** `expected` only sizes the blocks. None is allocated before a row needs it. */
   constructor(
     readonly dim: number,
     expected?: number,

@@ -1,4 +1,5 @@
 import { InputError, type ProgressEvent } from '@covtinet/core';
+import { bytesOf } from '@covtinet/core/node';
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -70,18 +71,15 @@ describe('writing and reading back', () => {
   });
 
   it.each(['big.vec', 'big.bin', 'big.bin.gz'])('streams %s through several windows', async (name) => {
-    const vectors = listVectors(2000, 300);
+    const vectors = listVectors(1000, 300);
     await writeVectors(vectors, path(name));
     const back = await readVectors(path(name));
     expect(back.words).toEqual(vectors.words);
-    expect(back.words.every((_, at) => back.viewAt(at).every((x, i) => x === vectors.viewAt(at)[i]))).toBe(
-      true,
-    );
+    const differ = (_: string, at: number): boolean =>
+      Buffer.compare(bytesOf(back.viewAt(at)), bytesOf(vectors.viewAt(at))) !== 0;
+    expect(back.words.filter(differ)).toEqual([]);
     expect((await readVectors(path(name), { limit: 7 })).words).toEqual(vectors.words.slice(0, 7));
-    expect((await readVectors(path(name), { words: ['w1999', 'none', 'w3'] })).words).toEqual([
-      'w3',
-      'w1999',
-    ]);
+    expect((await readVectors(path(name), { words: ['w999', 'none', 'w3'] })).words).toEqual(['w3', 'w999']);
   });
 
   it.each(['sparse.bin', 'sparse.bin.gz'])(

@@ -7,6 +7,8 @@ const BLANKS = /[\0- ]+/;
 const NUMBER = /^[-+]?(\d+\.?\d*(e[-+]?\d+)?|\.\d+(e[-+]?\d+)?|nan|inf(inity)?)$/i;
 /** Enough lines to outvote the odd word that ends in a number. */
 const SAMPLE_LINES = 25;
+/** As in " -0.12345". */
+const USUAL_NUMBER_BYTES = 9;
 
 export interface Header {
   count: number;
@@ -49,11 +51,12 @@ export async function openText(reader: FileReader, header?: Header): Promise<Wor
   reader.checkHeader(count, dim, count * 2 * dim);
   if (found > dim) throw reader.damaged(`its header says ${dim} numbers a word, but its lines have ${found}`);
   if (!reader.ended) await checkLastLine(reader, dim);
+  const expected = header?.count ?? Math.ceil(reader.remaining / (USUAL_NUMBER_BYTES * dim));
   return {
     kind: 'list',
     dim,
     headerless: !header,
-    count: reader.source.size && header?.count,
+    count: reader.source.size && expected,
     scan: (visitor, limit) => scanText(reader, dim, header, visitor, limit),
   };
 }

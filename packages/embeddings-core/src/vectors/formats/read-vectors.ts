@@ -64,7 +64,8 @@ async function readModel(
   const needed =
     ngrams && only && bucketsOfAll(ngrams, [...words, ...only.map((word) => respell(word, composedNukta))]);
 
-  const [rows, bucketRows, outputRows] = [0, 1, 2].map(() => new RowCollector(dim));
+  const [rows, outputRows] = [new RowCollector(dim, words.length), new RowCollector(dim, words.length)];
+  const bucketRows = new RowCollector(dim, needed?.size ?? ngrams?.buckets);
   const bucketIds: number[] = [];
   await file.scan(
     {

@@ -14,7 +14,7 @@ export interface RowVisitor<Key> {
 export interface WordList {
   kind: 'list';
   dim: number;
-  /** The header's count of words, if the file is known to be large enough for it. */
+  /** About how many words there are, if the file's size bears it out. */
   count?: number;
   /** GloVe text, which any table of numbers resembles. */
   headerless?: boolean;

@@ -1,0 +1,120 @@
+import { describe, expect, test } from '@jest/globals';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { covtinet, launcher } from '../../../../tools/jest/command-line.js';
+import { scratchFolder } from '../../../../tools/jest/scratch.js';
+import { asCsv, topicExamples } from '../../../../tools/jest/topics.js';
+
+const scratch = scratchFolder();
+const run = (line, input = '') => covtinet(line.split(' '), { input, cwd: scratch() });
+const QUICK = '--dim 16 --filters 16 --learning-rate 0.005 --embedding-epochs 5';
+
+writeFileSync(scratch('train.csv'), `${asCsv(topicExamples(150))}r150,,food\n`);
+writeFileSync(scratch('test.csv'), asCsv([...topicExamples(29, 2), topicExamples(1)[0]]));
+writeFileSync(scratch('one-class.csv'), 'text,label\nrain today,weather\nstorm again,weather\n');
+const trained = run(`train train.csv --out model --test test.csv --epochs 8 --threads 1 --json ${QUICK}`);
+
+test('train reports what it read and scored, and leaves only the model', () => {
+  const summary = JSON.parse(trained.stdout);
+  expect(summary).toMatchObject({
+    examples: 151,
+    skipped: 1,
+    labels: ['food', 'sport', 'weather'],
+    backend: 'onnx',
+    device: 'cpu',
+  });
+  expect(summary.test).toMatchObject({ examples: 30, leaks: 1 });
+  expect(summary.test.accuracy).toBeGreaterThan(0.9);
+  expect(readdirSync(scratch()).filter((name) => name.includes('model'))).toEqual(['model']);
+});
+
+test('evaluate gives the scores that train gave', () => {
+  expect({ ...JSON.parse(run('evaluate model test.csv --json').stdout), leaks: 1 }).toEqual(
+    JSON.parse(trained.stdout).test,
+  );
+  expect(run('evaluate model test.csv').stdout).toMatch(/^Accuracy \d+\.\d%/);
+});
+
+test('predict answers every line of stdin, empty ones too', () => {
+  const lines = run('predict model', 'rain storm\n\ncurry rice\ngoal').stdout.trimEnd().split('\n');
+  expect(lines.map((line) => line.split('\t')[0])).toEqual(['weather', expect.any(String), 'food', 'sport']);
+});
+
+test('predict keeps ids and columns, and replaces only its own output', () => {
+  const [first] = run('predict model test.csv --json').stdout.split('\n');
+  expect(JSON.parse(first)).toMatchObject({
+    id: 'r0',
+    label: 'sport',
+    scores: { sport: expect.any(Number) },
+  });
+  expect(run('predict model test.csv --out out.csv').status).toBe(0);
+  const rows = readFileSync(scratch('out.csv'), 'utf8').trim().split(/\r?\n/);
+  expect(rows[0]).toBe(
+    'id,text,label,predicted_label,probability_food,probability_sport,probability_weather',
+  );
+  expect(rows.length).toBe(31);
+  const statuses = ['out.csv', 'out.csv --force', 'test.csv --force', 'train.csv --force'].map(
+    (out) => run(`predict model test.csv --out ${out}`).status,
+  );
+  expect(statuses).toEqual([2, 0, 2, 2]);
+});
+
+test('cross-validation scores every example once', () => {
+  const { crossValidation } = JSON.parse(
+    run(`train train.csv --out folded --folds 2 --epochs 1 --threads 1 --json ${QUICK}`).stdout,
+  );
+  expect(crossValidation.folds.map(({ examples }) => examples).reduce((a, b) => a + b)).toBe(150);
+  expect(readdirSync(scratch()).filter((name) => name.includes('folded'))).toEqual(['folded']);
+});
+
+test.each([
+  ['train missing.csv --out new', /missing\.csv: No such file/],
+  ['train train.csv --out new --text-column body', /body[^]*id[^]*text[^]*label/],
+  ['train one-class.csv --out new', /one-class\.csv:.*weather/],
+  ['train train.csv --out new --corpus missing.txt', /missing\.txt/],
+  ['train train.csv --out new --epochs many', /--epochs/],
+  ['train train.csv --out new --folds 3 --test test.csv', /only one of/],
+  [`train train.csv --out new ${QUICK} --learning-rate 1e30`, /diverged.*--learning-rate/],
+  ['train train.csv --out model', /already exists/],
+  ['train train.csv --out . --force', /not just an earlier output/],
+  ['predict nowhere', /nowhere.*No such file/],
+])('%s exits with 2 and a plain message', (line, message) => {
+  const { status, stdout, stderr } = run(line);
+  expect([status, stdout]).toEqual([2, '']);
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/\n\s+at /);
+  expect(readdirSync(scratch()).filter((name) => name.includes('new'))).toEqual([]);
+});
+
+describe('an interrupted run', () => {
+  const line = (out) =>
+    `train train.csv --out ${out} --epochs 30 --patience 30 --valid test.csv --threads 2 ${QUICK}`;
+
+  test.each(['SIGINT', 'SIGKILL'])(
+    'leaves no model after %s, and resumes to the uninterrupted weights',
+    async (signal) => {
+      const child = spawn(process.execPath, [launcher, ...line(signal).split(' ')], { cwd: scratch() });
+      child.stderr.on('data', (text) => String(text).includes('Epoch 3/') && child.kill(signal));
+      expect(await once(child, 'exit')).toEqual(signal === 'SIGINT' ? [130, null] : [null, signal]);
+      expect(existsSync(scratch(signal))).toBe(false);
+
+      // The same saved vectors, without the network's state, make the uninterrupted run.
+      const filter = (path) => !path.includes('fit.safetensors');
+      cpSync(scratch(`${signal}.checkpoint`), scratch(`${signal}-whole.checkpoint`), {
+        recursive: true,
+        filter,
+      });
+      expect(run(`${line(`${signal}-whole`)} --resume`).stderr).toContain('Epoch 1/');
+
+      expect(run(`${line(signal)} --resume --seed 2`).stderr).toContain('changed: seed');
+      expect(run(`${line(signal)} --resume`).stderr).toContain('Resuming after step');
+      for (const file of readdirSync(scratch(signal))) {
+        expect(
+          readFileSync(scratch(signal, file)).equals(readFileSync(scratch(`${signal}-whole`, file))),
+        ).toBe(true);
+      }
+      expect(existsSync(scratch(`${signal}.checkpoint`))).toBe(false);
+    },
+  );
+});

@@ -1,0 +1,20 @@
+import type { Tensor } from '@covtinet/tensor';
+import type { Scope } from '@covtinet/training';
+
+/** A length group after fusion. */
+export interface FusedGroup {
+  /** [texts, length, width] */
+  features: Tensor;
+  /** [texts, length]: 1 at words, 0 at padding. */
+  mask: Tensor;
+}
+
+export interface ArchitectureSettings {
+  classes: number;
+  kernels: readonly number[];
+  filters: number;
+  dropout: number;
+}
+
+/** From word features to logits: [the texts of all groups, classes]. */
+export type Architecture = (scope: Scope, groups: FusedGroup[], settings: ArchitectureSettings) => Tensor;

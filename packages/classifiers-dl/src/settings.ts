@@ -1,0 +1,23 @@
+import { PRESETS } from '@covtinet/bengali-normalizer';
+import { fusionOptions } from '@covtinet/positional-attention-fusion';
+import { z } from 'zod';
+
+export const preprocessingSettings = z.object({
+  normalize: z.enum(PRESETS).default('standard'),
+  /** Drop Bengali stop words (negations stay), or the words of a list. */
+  stopWords: z.union([z.boolean(), z.array(z.string())]).default(false),
+});
+
+/** What decides the network's graph. A saved model keeps these. */
+export const networkSettings = fusionOptions.extend({
+  kernels: z.array(z.int().min(1).max(32)).min(1).max(16).default([2, 3, 4]),
+  filters: z.int().min(1).max(4096).default(128),
+  dropout: z.number().min(0).lt(1).default(0.5),
+  /** In training, the share of a text's words that are left out at random. */
+  wordDropout: z.number().min(0).lt(1).default(0.2),
+  /** Whether the vectors learn from the labels too. */
+  fineTune: z.boolean().default(true),
+});
+
+export type Preprocessing = z.output<typeof preprocessingSettings>;
+export type NetworkSettings = z.output<typeof networkSettings>;

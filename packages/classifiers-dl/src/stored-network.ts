@@ -1,0 +1,47 @@
+import { InputError, type NamedArrays } from '@covtinet/core';
+import type { Manifest, StoredModel } from '@covtinet/core/node';
+import type { Pca } from '@covtinet/positional-attention-fusion';
+import type { Network } from '@covtinet/training';
+import { z } from 'zod';
+import { Corrections } from './corrections.js';
+import { openEmbedding } from './embedding.js';
+import { KIND_NAMES, KINDS } from './kinds.js';
+import { networkSettings, preprocessingSettings } from './settings.js';
+import { wordNetwork } from './word-network.js';
+
+const descriptionSchema = z.object({
+  kind: z.enum(KIND_NAMES),
+  preprocessing: preprocessingSettings,
+  settings: networkSettings,
+});
+
+/** The model folder's part that holds one embedding. The others are `network`, `ngrams` and `pca`. */
+export const vectorsPart = (index: number): string => `vectors-${index}`;
+
+export function describedBy(manifest: Manifest): z.output<typeof descriptionSchema> {
+  const result = descriptionSchema.safeParse(manifest);
+  if (result.success) return result.data;
+  throw new InputError('bad-model', `The model's settings are damaged:\n${z.prettifyError(result.error)}`);
+}
+
+/** The network that a stored model describes, without its trained weights. */
+export function storedNetwork({ manifest, parts }: StoredModel): Network<string[]> {
+  const { kind, settings } = describedBy(manifest);
+  const embeddings = [openEmbedding(parts[vectorsPart(0)] ?? {})];
+  while (parts[vectorsPart(embeddings.length)])
+    embeddings.push(openEmbedding(parts[vectorsPart(embeddings.length)]));
+  return wordNetwork({
+    architecture: KINDS[kind].architecture,
+    settings,
+    classes: manifest.labels.length,
+    embeddings,
+    corrections: settings.fineTune ? new Corrections(parts.ngrams ?? {}) : undefined,
+    pca: settings.fusion === 'pca' ? storedPca(parts.pca ?? {}) : undefined,
+  });
+}
+
+function storedPca({ mean, basis }: NamedArrays): Pca {
+  if (mean?.data instanceof Float32Array && basis?.data instanceof Float32Array)
+    return { mean: mean.data, basis: basis.data };
+  throw new InputError('bad-model', "The model's principal components are missing.");
+}

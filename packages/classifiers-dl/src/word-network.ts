@@ -1,0 +1,77 @@
+import type { Random } from '@covtinet/core';
+import { fuse, type Pca } from '@covtinet/positional-attention-fusion';
+import { addProduct, input, widthOf, type Tensor } from '@covtinet/tensor';
+import { groupByLength, lengthGroups, projection, type Network, type Scope } from '@covtinet/training';
+import type { Architecture } from './architectures/architecture.js';
+import type { Corrections } from './corrections.js';
+import type { Embedding } from './embedding.js';
+import type { NetworkSettings } from './settings.js';
+
+/** More groups waste less on padding and stay in the cache, but each adds its share of small operations. */
+const GROUPS = 6;
+/** A batch with fewer words a text is cheap enough that padding matters less than those operations. */
+const SHORT_TEXT_GROUPS = 3;
+const SHORT_TEXT_WORDS = 64;
+
+export interface WordNetworkParts {
+  architecture: Architecture;
+  settings: NetworkSettings;
+  classes: number;
+  embeddings: Embedding[];
+  corrections?: Corrections;
+  pca?: Pca;
+}
+
+/** Words → vectors → fusion → architecture. Each batch feeds the vectors of its distinct words once. */
+export function wordNetwork(parts: WordNetworkParts): Network<string[]> {
+  const { architecture, settings, classes, embeddings, corrections, pca } = parts;
+
+  function wordVectors(scope: Scope): Tensor[] {
+    const correction = corrections?.graph(scope);
+    return embeddings.map(({ dim }, index) => {
+      const stored = input(`vectors${index}`, ['words', dim]);
+      if (!correction) return stored;
+      const widen = projection(scope.child(`widen.${index}`), widthOf(correction), dim);
+      return addProduct(stored, correction, widen, { transposeB: true });
+    });
+  }
+
+  return {
+    logits(scope, layout) {
+      const groups = lengthGroups(layout);
+      const fused = fuse(scope.child('fusion'), wordVectors(scope.child('correction')), groups, {
+        ...settings,
+        pca,
+      });
+      const fusedGroups = groups.map(({ mask }, group) => ({ features: fused[group], mask }));
+      return architecture(scope.child('head'), fusedGroups, { ...settings, classes });
+    },
+
+    collate(texts, random) {
+      const { words, sequences } = numberWords(
+        random ? texts.map((text) => dropWords(text, settings.wordDropout, random)) : texts,
+      );
+      const tokens = sequences.reduce((total, sequence) => total + sequence.length, 0);
+      const wanted = tokens < SHORT_TEXT_WORDS * texts.length ? SHORT_TEXT_GROUPS : GROUPS;
+      const layout = texts.length < wanted ? 1 : wanted;
+      const { feeds, order } = groupByLength(sequences, layout);
+      embeddings.forEach((embedding, index) => {
+        feeds[`vectors${index}`] = { data: embedding.rowsOf(words), shape: [words.length, embedding.dim] };
+      });
+      return { layout, order, feeds: { ...feeds, ...corrections?.feeds(words) } };
+    },
+  };
+}
+
+function dropWords(text: string[], rate: number, random: Random): string[] {
+  const kept = text.filter(() => random.next() >= rate);
+  return kept.length > 0 ? kept : text;
+}
+
+/** An empty text becomes the empty word, which is unknown to every embedding. */
+function numberWords(texts: readonly string[][]): { words: string[]; sequences: number[][] } {
+  const numbers = new Map<string, number>();
+  const numberOf = (word: string): number => numbers.get(word) ?? numbers.set(word, numbers.size).size - 1;
+  const sequences = texts.map((text) => (text.length > 0 ? text : ['']).map(numberOf));
+  return { words: [...numbers.keys()], sequences };
+}

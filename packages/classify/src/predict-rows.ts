@@ -1,0 +1,75 @@
+import { noteTexts, type Classifier, type Prediction, type ProgressEvent } from '@covtinet/core';
+import {
+  expandPaths,
+  readRows,
+  writeRows,
+  type OutputRow,
+  type ReadOptions,
+  type Row,
+} from '@covtinet/datasets';
+import { Readable } from 'node:stream';
+
+export type PredictedRow = Row & Prediction;
+
+const LABEL_COLUMN = 'predicted_label';
+/** Two calls at a time keep the threads busy while results are written. */
+const CALLS_IN_FLIGHT = 2;
+
+/** Streams a prediction for every row of a file, or line of a stream, in order and in flat memory. */
+export async function* predictRows(
+  model: Classifier,
+  input: string | Readable,
+  options: ReadOptions = {},
+): AsyncGenerator<PredictedRow[]> {
+  const remarks = new Map<string, number>();
+  const onProgress = (event: ProgressEvent): void => {
+    if (event.type !== 'note' || !event.tally) return;
+    remarks.set(event.tally.remark, (remarks.get(event.tally.remark) ?? 0) + event.tally.count);
+  };
+  const predict = async (rows: Row[]): Promise<PredictedRow[]> => {
+    const predictions = await model.predict(
+      rows.map(({ text }) => text),
+      { signal: options.signal, onProgress },
+    );
+    return rows.map((row, index) => ({ ...row, ...predictions[index] }));
+  };
+  let done = 0;
+  const chunks = Readable.from(readRows(input, options), { highWaterMark: 1 });
+  for await (const rows of chunks.map(predict, { concurrency: CALLS_IN_FLIGHT })) {
+    yield rows;
+    done += rows.length;
+    if (typeof input === 'string')
+      options.onProgress?.({ type: 'progress', stage: 'Predicting', done, unit: 'rows' });
+  }
+  for (const [remark, count] of remarks) noteTexts(options, count, done, remark);
+}
+
+/**
+ * Writes the input's columns, `predicted_label` and a `probability_` column for each label, as CSV, TSV, xlsx
+ * or JSON Lines. `force` replaces only an earlier file of predictions.
+ */
+export async function writePredictions(
+  model: Classifier,
+  input: string | Readable,
+  out: string,
+  { force, ...options }: ReadOptions & { force?: boolean } = {},
+): Promise<void> {
+  async function* table(): AsyncGenerator<OutputRow[]> {
+    for await (const rows of predictRows(model, input, options)) yield rows.map(withPrediction);
+  }
+  const inputs = typeof input === 'string' ? await expandPaths(input) : [];
+  await writeRows(out, table(), { force, inputs, isOurs: (columns) => columns.includes(LABEL_COLUMN) });
+}
+
+/** Where the input has a column of one of our names, it is kept and ours gets a suffix. */
+function withPrediction({ cells, label, scores }: PredictedRow): OutputRow {
+  const row: OutputRow = { ...cells };
+  const put = (name: string, value: string | number): void => {
+    let free = name;
+    for (let copy = 2; Object.hasOwn(row, free); copy++) free = `${name}_${copy}`;
+    row[free] = value;
+  };
+  put(LABEL_COLUMN, label);
+  for (const [name, probability] of Object.entries(scores)) put(`probability_${name}`, probability);
+  return row;
+}

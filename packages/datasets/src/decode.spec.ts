@@ -1,0 +1,60 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import iconv from 'iconv-lite';
+import { Readable } from 'node:stream';
+import { decode } from './decode.js';
+
+async function textOf(chunks: Buffer[], options = {}) {
+  let text = '';
+  for await (const part of decode(Readable.from(chunks), 'file', options)) text += part;
+  return text;
+}
+
+test('valid UTF-8 is read as such, however short and wherever the chunks end', async () => {
+  const texts = fc.string({
+    unit: fc.oneof(fc.constantFrom(...'aé\nক😷'), fc.string({ unit: 'grapheme', maxLength: 1 })),
+  });
+  await fc.assert(
+    fc.asyncProperty(texts, fc.nat(30), fc.nat(3), async (text, cut, more) => {
+      const bytes = Buffer.from(text);
+      const chunks = [bytes.subarray(0, cut), bytes.subarray(cut, cut + more), bytes.subarray(cut + more)];
+      expect(await textOf(chunks)).toBe(text);
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test.each(['café', 'it’s £5', '1,naïve naïve,pos', '“ok” €', 'Avgvi †mvbvi evsjv'])(
+  'windows-1252 whose first odd byte comes late: %s',
+  async (odd) => {
+    const start = 'plain words\n'.repeat(100);
+    expect(await textOf([Buffer.from(start), iconv.encode(odd, 'windows-1252')])).toBe(start + odd);
+  },
+);
+
+test.each([
+  ['windows-1251', 'Это очень хороший фильм, и мы не хотели, чтобы он заканчивался\n'],
+  ['gbk', '今天天气很好，我们去公园玩吧。这个电影非常好看\n'],
+  ['shift_jis', '今日はいい天気ですね。映画を見ました\n'],
+  ['utf-16le', '\uFEFFভালো 😷\n'],
+  ['utf-16be', '\uFEFFgood\n'],
+])('reads %s', async (encoding, text) => {
+  expect(await textOf([iconv.encode(text, encoding)])).toBe(text.replace('\uFEFF', ''));
+});
+
+test('a broken character in UTF-8 is an error with its line, or a note in a corpus', async () => {
+  const chunks = [
+    Buffer.from('এক\nদুই\n'),
+    Buffer.concat([Buffer.from('তিন\nচার'), Buffer.from([0xe0, 0xa6])]),
+  ];
+  await expect(textOf(chunks)).rejects.toMatchObject({ code: 'bad-file', line: 4 });
+  const notes: unknown[] = [];
+  const onProgress = (event: unknown) => notes.push(event);
+  expect(await textOf(chunks, { lenient: true, onProgress })).toBe('এক\nদুই\nতিন\nচার');
+  expect(notes).toHaveLength(1);
+});
+
+test('bytes that are not text are refused, but a stray NUL is not', async () => {
+  await expect(textOf([Buffer.from('text,label\n', 'utf16le')])).rejects.toThrow('not a text file');
+  expect(await textOf([Buffer.from('a\0\n')])).toBe('a\0\n');
+});

@@ -1,0 +1,18 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { runReference } from '../../../tools/jest/references.js';
+import { scoreClassification } from './classification.js';
+
+const rounded = (value: unknown) =>
+  JSON.stringify(value, (_, item) => (typeof item === 'number' ? item.toFixed(11) : item));
+
+test('equals scikit-learn on random cases', () => {
+  const label = fc.constantFrom('a', 'b', 'c', 'ভালো', '__proto__');
+  const cases = fc
+    .sample(fc.array(fc.tuple(label, label), { minLength: 1, maxLength: 40, size: 'max' }), 100)
+    .map((pairs) => [pairs.map(([expected]) => expected), pairs.map(([, predicted]) => predicted)]);
+  const answers = runReference('classification_scores.py', [], cases);
+  expect(cases.map(([expected, predicted]) => rounded(scoreClassification(expected, predicted)))).toEqual(
+    answers.map(rounded),
+  );
+});

@@ -1,0 +1,66 @@
+import { addAll, concat, constant, matmul, multiply, subtract, widthOf, type Tensor } from '@covtinet/tensor';
+import { projection, type LengthGroup, type Scope } from '@covtinet/training';
+import { z } from 'zod';
+import { attend } from './attend.js';
+
+export const fusionOptions = z.object({
+  fusion: z.enum(['average', 'concat', 'pca']).default('average'),
+  positionEncoding: z.boolean().default(true),
+  attention: z.boolean().default(true),
+  /** Texts are cut after this many words. Attention's time and memory grow with its square. */
+  maxLength: z.int().min(1).max(4096).default(256),
+});
+
+/** A fixed projection of the concatenated vectors: `basis` is [their width, components]. */
+export interface Pca {
+  mean: Float32Array;
+  basis: Float32Array;
+}
+
+export type FusionSettings = z.output<typeof fusionOptions> & { pca?: Pca };
+
+type Combine = (scope: Scope, parts: Tensor[], pca?: Pca) => Tensor;
+
+const FUSIONS: Record<FusionSettings['fusion'], Combine> = {
+  /** Narrower vectors are first projected to the widest. */
+  average(scope, parts) {
+    const width = Math.max(...parts.map((part) => widthOf(part)));
+    const widen = (part: Tensor, index: number): Tensor =>
+      widthOf(part) === width
+        ? part
+        : matmul(part, projection(scope.child(`widen.${index}`), widthOf(part), width), { transposeB: true });
+    return parts.length === 1 ? parts[0] : multiply(addAll(parts.map(widen)), 1 / parts.length);
+  },
+  concat: (_, parts) => concat(parts, -1),
+  pca(scope, parts, pca) {
+    if (!pca) throw new TypeError('The pca fusion needs a fitted projection.');
+    const { mean, basis } = pca;
+    const matrix = scope.once('basis', () => constant(basis, [mean.length, basis.length / mean.length]));
+    return matmul(
+      subtract(
+        concat(parts, -1),
+        scope.once('mean', () => constant(mean)),
+      ),
+      matrix,
+    );
+  },
+};
+
+/** Attends over each embedding, then fuses them (the paper's APeAGF). Gives [texts, length, width] for each group. */
+export function fuse(
+  scope: Scope,
+  embeddings: Tensor[],
+  groups: LengthGroup[],
+  settings: FusionSettings,
+): Tensor[] {
+  const branches = embeddings.map((vectors, index) =>
+    attend(scope.child(`branch.${index}`), vectors, groups, settings),
+  );
+  return groups.map((_, group) =>
+    FUSIONS[settings.fusion](
+      scope,
+      branches.map((branch) => branch[group]),
+      settings.pca,
+    ),
+  );
+}

@@ -1,0 +1,41 @@
+// Our side of covtinet_speed.py. Usage: time-ours.js train|predict JOB.json THREADS
+import { readFileSync } from 'node:fs';
+
+const WARM_UP_STEPS = 3;
+const [mode, path, threadCount] = process.argv.slice(2);
+const threads = Number(threadCount);
+const job = JSON.parse(readFileSync(path, 'utf8'));
+
+/** A step includes looking the words up in the packed vectors, which the peer has ready as a table. */
+async function train() {
+  const { readModel } = await import('@covtinet/core/node');
+  const { openBackend } = await import('@covtinet/tensor');
+  const { Scope, singleLabel } = await import('@covtinet/training');
+  const { storedNetwork } = await import('../../../packages/classifiers-dl/dist/stored-network.js');
+  const model = await readModel(job.folder);
+  const network = storedNetwork(model);
+  const objective = singleLabel(Array(job.classes).fill(1));
+  const trainer = (await openBackend({ threads })).train({ weights: model.parts.network });
+  const losses = new Map();
+  const rates = { learningRate: 0.001, rowLearningRate: 0.001, weightDecay: 0, clipNorm: 1 };
+  let start;
+  for (const [step, { texts, targets }] of job.batches.entries()) {
+    if (step === WARM_UP_STEPS) start = performance.now();
+    const { layout, feeds, order } = network.collate(texts.map((text) => text.map((id) => job.words[id])));
+    if (!losses.has(layout)) losses.set(layout, objective.loss(network.logits(new Scope(true), layout)));
+    const all = { ...feeds, ...objective.feeds(order.map((row) => targets[row])) };
+    await trainer.step(losses.get(layout), all, { ...rates, step: step + 1 }, String(step));
+  }
+  return (performance.now() - start) / 1000 / (job.batches.length - WARM_UP_STEPS);
+}
+
+async function predict() {
+  const { load } = await import('@covtinet/classify');
+  const model = await load(job.folder, { threads });
+  await Promise.all([0, 128].map((first) => model.predict(job.texts.slice(first, first + 128))));
+  const start = performance.now();
+  await model.predict(job.texts);
+  return (performance.now() - start) / 1000;
+}
+
+console.log(JSON.stringify({ seconds: await { train, predict }[mode]() }));

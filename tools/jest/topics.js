@@ -1,0 +1,24 @@
+import { Random } from '@covtinet/core';
+
+const TOPICS = {
+  sport: 'goal match team coach league striker referee stadium'.split(' '),
+  food: 'rice curry lentil spice kitchen recipe mango dinner'.split(' '),
+  weather: 'rain storm cloud monsoon flood wind thunder humid'.split(' '),
+};
+const FILLER = 'the a of today very some new about with again our this'.split(' ');
+
+/** Generated texts whose label is the topic of about half their words. */
+export function topicExamples(count, seed = 1) {
+  const random = new Random(seed);
+  const pick = (words) => words[random.below(words.length)];
+  return Array.from({ length: count }, (_, index) => {
+    const label = Object.keys(TOPICS)[index % 3];
+    const words = Array.from({ length: 4 + random.below(12) }, (_, at) =>
+      pick(at % 2 ? FILLER : TOPICS[label]),
+    );
+    return { text: random.shuffle(words).join(' '), label };
+  });
+}
+
+export const asCsv = (examples) =>
+  `id,text,label\n${examples.map(({ text, label }, id) => `r${id},${text},${label}\n`).join('')}`;

@@ -1,0 +1,58 @@
+"""Times the PyTorch CovTiNet. Usage: covtinet_speed.py train|predict JOB.json THREADS
+
+The job holds the vocabulary, the training batches and the raw texts; the vectors lie beside it.
+"""
+
+import json
+import re
+import resource
+import sys
+import time
+import unicodedata
+
+import torch
+from covtinet_model import CovTiNet, pad
+from safetensors.torch import load_file
+from torch.nn import functional as F
+
+WARM_UP_STEPS = 3
+BENGALI_WORD = re.compile("[\u0980-\u09e3]+")
+
+library_megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+mode, path, threads = sys.argv[1:]
+torch.set_num_threads(int(threads))
+with open(path, encoding="utf-8") as file:
+    job = json.load(file)
+model = CovTiNet(list(load_file(job["vectors"]).values()), job["classes"])
+
+
+def train():
+    optimizer = torch.optim.Adam([weight for weight in model.parameters() if weight.requires_grad], fused=True)
+    for step, batch in enumerate(job["batches"]):
+        if step == WARM_UP_STEPS:
+            start = time.perf_counter()
+        optimizer.zero_grad()
+        F.cross_entropy(model(*pad(batch["texts"])), torch.tensor(batch["targets"])).backward()
+        optimizer.step()
+    return (time.perf_counter() - start) / (len(job["batches"]) - WARM_UP_STEPS)
+
+
+@torch.inference_mode()
+def predict():
+    """In batches of 32, as they come and then sorted by length."""
+    model.eval()
+    ids = {word: index for index, word in enumerate(job["words"])}
+
+    def run(texts, arrange):
+        start = time.perf_counter()
+        words = (BENGALI_WORD.findall(unicodedata.normalize("NFC", text))[:256] for text in texts)
+        rows = arrange([[ids.get(word, 0) for word in text] or [0] for text in words])
+        for first in range(0, len(rows), 32):
+            model(*pad(rows[first : first + 32])).softmax(-1).tolist()
+        return time.perf_counter() - start
+
+    run(job["texts"][:256], list)
+    return {"plain": run(job["texts"], list), "sorted": run(job["texts"], lambda rows: sorted(rows, key=len))}
+
+
+print(json.dumps({"seconds": {"train": train, "predict": predict}[mode](), "library": library_megabytes}))
