@@ -22,3 +22,22 @@ export function topicExamples(count, seed = 1) {
 
 export const asCsv = (examples) =>
   `id,text,label\n${examples.map(({ text, label }, id) => `r${id},${text},${label}\n`).join('')}`;
+
+/** How far the mean cosine within topics exceeds that between them, with the vectors' shared direction removed. */
+export function topicGap(vectors) {
+  const words = Object.values(TOPICS).flatMap((list, topic) => list.map((word) => ({ word, topic })));
+  const rows = words.map(({ word }) => vectors.get(word));
+  const centre = rows[0].map((_, column) => rows.reduce((sum, row) => sum + row[column], 0) / rows.length);
+  const centred = ({ word }) => vectors.get(word).map((value, column) => value - centre[column]);
+  const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
+  const cosine = (a, b) => dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
+  const mean = (same) => {
+    const cosines = words.flatMap((a) =>
+      words
+        .filter((b) => a !== b && (a.topic === b.topic) === same)
+        .map((b) => cosine(centred(a), centred(b))),
+    );
+    return cosines.reduce((sum, value) => sum + value) / cosines.length;
+  };
+  return mean(true) - mean(false);
+}

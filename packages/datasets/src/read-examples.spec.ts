@@ -3,6 +3,8 @@ import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
+import { randomBytes } from 'node:crypto';
 import writeWorkbook from 'write-excel-file/node';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
 import { readExamples, readLabelled, type ReadOptions } from './index.js';
@@ -208,9 +210,9 @@ describe('refuses', () => {
   });
 
   test('a workbook that claims a huge size, without unpacking it', async () => {
-    const bytes = await writeWorkbook(sheets).toBuffer();
-    // The unpacked size, in the first entry of the zip's central directory.
-    bytes.writeUInt32LE(2 ** 31, bytes.indexOf('PK\x01\x02') + 24);
+    const bytes = Buffer.from(zipSync({ 'sheet.xml': [randomBytes(1e6), { level: 1 }] }));
+    // The unpacked size, in the zip's central directory.
+    bytes.writeUInt32LE(6e8, bytes.lastIndexOf('PK\x01\x02') + 24);
     await expect(read('huge.xlsx', bytes)).rejects.toMatchObject({ code: 'too-large' });
   });
 

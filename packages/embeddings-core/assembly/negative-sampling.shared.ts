@@ -193,17 +193,26 @@ function openGroup(word: u32, done: u32, rate: f32): void {
     const output = isWord || done + k > negative ? word : noiseWord(done + k);
     const isUsed = isWord || output != word;
     store<u32>(groupWords + k * 4, isUsed ? output : -1);
-    store<usize>(group + k * 4, isUsed ? inline.always(openRow(outputs, output, spares + k * bytes)) : zeros);
+    const address = isResident(outputs, output) ? addressOf(outputs, output) : borrow(output, k);
+    store<usize>(group + k * 4, isUsed ? address : zeros);
     store<f32>(group + k * 4, isUsed ? rate : 0, RATES);
     store<f32>(group + k * 4, f32(isWord), LABELS);
   }
+}
+
+/** Copies in an output row that lives outside this memory, once however often the group has it. */
+function borrow(output: u32, place: u32): usize {
+  for (let k: u32 = 0; k < place; k++) {
+    if (load<u32>(groupWords + k * 4) == output) return load<usize>(group + k * 4);
+  }
+  return openRow(outputs, output, spares + place * bytes);
 }
 
 function closeGroup(): void {
   if (isResident(outputs, words - 1)) return;
   for (let k: u32 = 0; k < GROUP_SIZE; k++) {
     const output = load<i32>(groupWords + k * 4);
-    if (output >= 0) closeRow(outputs, output, spares + k * bytes);
+    if (output >= 0) closeRow(outputs, output, load<usize>(group + k * 4));
   }
 }
 
@@ -220,7 +229,7 @@ function enter(position: i32): void {
   }
   const slot = ring + (position % (2 * window + 1)) * 2 * bytes;
   store<usize>(entry, slot);
-  average(slot, word);
+  average(slot, word, listResident(word), bytes);
   for (let at = slot; at < slot + bytes; at += 16) v128.store(at + bytes, v128.load(at));
 }
 
@@ -234,7 +243,8 @@ function leave(position: i32): void {
   const word = load<u32>(line + position * 4);
   const before = slot + bytes;
   const end = listResident(word);
-  if (hasDrifted(slot, before, end)) average(before, word);
+  average(hidden, word, end, 16);
+  if (hasDrifted(before, hidden, slot)) average(before, word, end, bytes);
   const share = v128.load32_splat(shares + word * 4);
   for (let at: usize = 0; at < bytes; at += 16) {
     v128.store(slot + at, f32x4.mul(share, f32x4.sub(v128.load(slot + at), v128.load(before + at))));
@@ -249,10 +259,9 @@ function leave(position: i32): void {
   }
 }
 
-/** Whether the mean of `pieces` has moved over half as far as the trained vector, judged by four columns. */
-function hasDrifted(trained: usize, before: usize, end: usize): bool {
-  sumRows(hidden, pieces, end, 16);
-  const drift = f32x4.sub(v128.load(hidden), v128.load(before));
+/** Whether the rows' mean has moved over half as far as the trained vector, judged by four columns. */
+function hasDrifted(before: usize, now: usize, trained: usize): bool {
+  const drift = f32x4.sub(v128.load(now), v128.load(before));
   const step = f32x4.sub(v128.load(trained), v128.load(before));
   const squares = sumLanes(f32x4.mul(drift, drift), f32x4.mul(step, step), drift, drift);
   return f32(4) * f32x4.extract_lane(squares, 0) > f32x4.extract_lane(squares, 1);
@@ -285,13 +294,12 @@ function listResident(word: u32): usize {
   return end;
 }
 
-/** Writes the mean of a word's rows. */
-function average(to: usize, word: u32): void {
-  const end = listResident(word);
-  sumRows(to, pieces, end, bytes);
+/** Writes the first `length` bytes of the mean of a word's rows, given the `end` from `listResident`. */
+function average(to: usize, word: u32, end: usize, length: usize): void {
+  sumRows(to, pieces, end, length);
   if (isWhole(word, end)) return;
   for (let item = listOf(word); item < listOf(word + 1); item += 4) {
     const row = load<u32>(item);
-    if (!isResident(inputs, row)) addScaled(to, openRow(inputs, row, spares), weightOf(word), bytes);
+    if (!isResident(inputs, row)) addScaled(to, openRow(inputs, row, spares), weightOf(word), length);
   }
 }

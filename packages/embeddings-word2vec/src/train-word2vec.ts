@@ -24,7 +24,12 @@ export async function trainWord2Vec(corpus: Corpus, options: Word2VecOptions = {
     const starts = new Uint32Array(words.length + 1).map((_, word) => word);
     const { input } = await trainNegativeSampling(
       encoded,
-      { starts, rows: starts.subarray(0, -1), shares: new Float32Array(words.length).fill(1), count: words.length },
+      {
+        starts,
+        rows: starts.subarray(0, -1),
+        shares: new Float32Array(words.length).fill(1),
+        count: words.length,
+      },
       { ...settings, learningRate, noisePower: 0.75 },
       options,
     );

@@ -6,7 +6,7 @@ import { covtinet, program, python, workPath } from '../measure.js';
 const WORD2VEC = { method: 'word2vec', negative: 5, sample: 1e-3 };
 const FASTTEXT = { method: 'fasttext', negative: 5, sample: 1e-4, learningRate: 0.05 };
 
-/** Each method at its authors' settings, and the tools that it is compared with. */
+/** Each method at its authors' settings, and the tools that it is compared with: the first also in quality. */
 export const METHODS = {
   'word2vec skip-gram': {
     settings: { ...WORD2VEC, architecture: 'skipgram', learningRate: 0.025 },
@@ -15,9 +15,9 @@ export const METHODS = {
   'word2vec CBOW': { settings: { ...WORD2VEC, architecture: 'cbow', learningRate: 0.05 }, peers: ['gensim'] },
   'fastText skip-gram': {
     settings: { ...FASTTEXT, architecture: 'skipgram' },
-    peers: ['gensim', 'fasttext'],
+    peers: ['fasttext', 'gensim'],
   },
-  'fastText CBOW': { settings: { ...FASTTEXT, architecture: 'cbow' }, peers: ['gensim', 'fasttext'] },
+  'fastText CBOW': { settings: { ...FASTTEXT, architecture: 'cbow' }, peers: ['fasttext', 'gensim'] },
   GloVe: { settings: { method: 'glove', xMax: 10, learningRate: 0.05 }, peers: ['stanford'] },
 };
 

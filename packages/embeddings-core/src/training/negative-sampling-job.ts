@@ -17,7 +17,10 @@ export interface Kernel {
 }
 
 export interface Job {
-  store: RowStore<'inputs' | 'outputs', 'listStarts' | 'lists' | 'shares' | 'keepBelow' | 'noise' | 'workSpaces'>;
+  store: RowStore<
+    'inputs' | 'outputs',
+    'listStarts' | 'lists' | 'shares' | 'keepBelow' | 'noise' | 'workSpaces'
+  >;
   /** The kernel's exported globals. */
   globals: Record<string, number>;
   file: number;

@@ -37,9 +37,9 @@ export class TokenWriter {
       for (let unit = units[end]; !isSpace(unit); unit = units[++end]) hash = extendHash(hash, unit);
       if (end === start) continue;
       if (this.#spellings.size === MAX_SPELLINGS) {
- this.#spellings.dispose();
-this.#spellings = new StringTable();
-}
+        this.#spellings.dispose();
+        this.#spellings = new StringTable();
+      }
       const known = this.#spellings.size;
       const spelling = this.#spellings.intern(units, start, end, hash);
       if (spelling === known) this.#learn(spelling, text.slice(start, end));
