@@ -37,6 +37,8 @@ export default ts.config(
       '@typescript-eslint/no-floating-promises': 'error',
     },
   },
+  // AssemblyScript has 64-bit integers.
+  { files: ['packages/*/assembly/**/*.ts'], rules: { 'no-loss-of-precision': 'off' } },
   { files: ['packages/*/src/**/*.ts'], rules: { 'no-console': 'error' } },
   {
     files: ['packages/{core,bengali-normalizer,metrics}/src/*.ts'],

@@ -6,7 +6,6 @@ import warnings
 
 from sklearn import metrics
 
-
 warnings.filterwarnings("ignore", "A single label")
 
 

@@ -27,7 +27,9 @@ model = CovTiNet(list(load_file(job["vectors"]).values()), job["classes"])
 
 
 def train():
-    optimizer = torch.optim.Adam([weight for weight in model.parameters() if weight.requires_grad], fused=True)
+    optimizer = torch.optim.Adam(
+        [weight for weight in model.parameters() if weight.requires_grad], fused=True
+    )
     for step, batch in enumerate(job["batches"]):
         if step == WARM_UP_STEPS:
             start = time.perf_counter()

@@ -88,7 +88,7 @@ async function writeTokens(
     for await (const documents of documentsOf(source, settings, control)) {
       for (const document of documents) {
         if (typeof document === 'string' && opening.length < 1000) opening += ` ${document.slice(0, 1000)}`;
-        for (let start = 0, end = 0; start < document.length; start = end) {
+        for (let start = 0, end; start < document.length; start = end) {
           end = addSlice(writer, document, start);
           if ((handled += end - start) >= SLICE) await pause();
         }
