@@ -1,4 +1,4 @@
-"""SHA-256 of table columns as pandas reads them, for each {path, columns, options} on stdin."""
+"""SHA-256 of a table's texts and trimmed labels as pandas reads them, for each {path, columns, options} on stdin."""
 
 import hashlib
 import json
@@ -10,7 +10,9 @@ import pandas
 def digests(path, columns, options=None):
     read = pandas.read_excel if path.endswith(".xlsx") else pandas.read_csv
     table = read(path, dtype=str, keep_default_na=False, **(options or {}))
-    return [hashlib.sha256("\0".join(table[column]).encode()).hexdigest() for column in columns]
+    text, label = columns
+    cells = [table[text], table[label].str.strip()]
+    return [hashlib.sha256("\0".join(column).encode()).hexdigest() for column in cells]
 
 
 json.dump([digests(**request) for request in json.load(sys.stdin)], sys.stdout)

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { randomBytes } from 'node:crypto';
 import writeWorkbook from 'write-excel-file/node';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
@@ -83,6 +83,19 @@ describe('the same examples come from', () => {
       { sheet: 'Data', data: [['Our data'], [], ...HEADED] },
     ];
     expect(await read('a.xlsx', await writeWorkbook(sheets).toBuffer())).toEqual(EXAMPLES);
+  });
+
+  test('xlsx that spells characters as references', async () => {
+    const rows = [
+      ['text', 'label'],
+      ['mask EMOJI', 'a'],
+      ['none', 'b'],
+    ];
+    const parts = unzipSync(await writeWorkbook(rows).toBuffer());
+    for (const [name, xml] of Object.entries(parts)) {
+      parts[name] = strToU8(strFromU8(xml).replace('EMOJI', '&#128567;&#x1F489;&#2453;&amp;#128567;'));
+    }
+    expect((await read('a.xlsx', zipSync(parts)))[0].text).toBe('mask 😷💉ক&#128567;');
   });
 
   test('a glob, with each file once', async () => {

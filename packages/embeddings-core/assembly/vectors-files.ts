@@ -1,5 +1,4 @@
 // Scans, parses and prints the rows of vector files. Every routine may read 16 bytes past its input.
-/* eslint-disable no-loss-of-precision -- AssemblyScript's 64-bit integers are exact */
 
 const MAX_POWER = 64;
 const POWERS = memory.data((2 * MAX_POWER + 1) * 8, 8);

@@ -1,5 +1,5 @@
 import { InputError, note } from '@covtinet/core';
-import { unzipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { writeFile } from 'node:fs/promises';
 import type { Source } from '../bytes.js';
 import { namesColumn } from '../column-names.js';
@@ -23,6 +23,17 @@ function toCell(value: unknown): string {
   return value === null ? '' : String(value);
 }
 
+/** read-excel-file cuts references such as `&#128567;`, which openpyxl writes for emoji, to 16 bits. */
+function spellOutEmoji(xml: Uint8Array): Uint8Array {
+  const bytes = Buffer.from(xml.buffer, xml.byteOffset, xml.length);
+  if (!bytes.includes('&#')) return xml;
+  const mended = bytes.toString().replace(/&#(\d+|x[\da-f]+);/gi, (reference, digits: string) => {
+    const code = Number(`0${digits}`);
+    return code > 0xffff ? String.fromCodePoint(code) : reference;
+  });
+  return Buffer.from(mended);
+}
+
 async function readSheets({ name: file, bytes }: Source): Promise<Sheet[]> {
   const checkSize = (size: number): void => {
     if (size <= MOST_BYTES) return;
@@ -35,11 +46,17 @@ async function readSheets({ name: file, bytes }: Source): Promise<Sheet[]> {
     checkSize((packed += chunk.length));
     chunks.push(chunk);
   }
-  const workbook = Buffer.concat(chunks);
   const { default: readWorkbook } = await import('read-excel-file/node');
   try {
-    // A filter that takes nothing lists the sizes without unpacking.
-    unzipSync(workbook, { filter: ({ originalSize }) => (checkSize((unpacked += originalSize)), false) });
+    // The filter sees each part's size before it is unpacked.
+    const parts = unzipSync(Buffer.concat(chunks), {
+      filter: ({ name, originalSize }) => (
+        checkSize((unpacked += originalSize)),
+        /\.(xml|rels)$/i.test(name)
+      ),
+    });
+    for (const name of Object.keys(parts)) parts[name] = spellOutEmoji(parts[name]);
+    const workbook = Buffer.from(zipSync(parts, { level: 0 }).buffer);
     // Numbers stay as the file spells them, so that long ids are not rounded once more.
     const sheets = await readWorkbook(workbook, { trim: false, parseNumber: (digits) => digits });
     return sheets.map(({ sheet, data }) => ({
