@@ -10,8 +10,8 @@ import pandas
 def digests(path, columns, options=None):
     read = pandas.read_excel if path.endswith(".xlsx") else pandas.read_csv
     table = read(path, dtype=str, keep_default_na=False, **(options or {}))
-    text, label = columns
-    cells = [table[text], table[label].str.strip()]
+    text, *labels = columns
+    cells = [table[text], *(table[label].str.strip() for label in labels)]
     return [hashlib.sha256("\0".join(column).encode()).hexdigest() for column in cells]
 
 

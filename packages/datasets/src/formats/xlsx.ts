@@ -24,7 +24,7 @@ function toCell(value: unknown): string {
 }
 
 /** read-excel-file cuts references such as `&#128567;`, which openpyxl writes for emoji, to 16 bits. */
-function spellOutEmoji(xml: Uint8Array): Uint8Array {
+function spellOutEmoji(xml: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
   const bytes = Buffer.from(xml.buffer, xml.byteOffset, xml.length);
   if (!bytes.includes('&#')) return xml;
   const mended = bytes.toString().replace(/&#(\d+|x[\da-f]+);/gi, (reference, digits: string) => {
