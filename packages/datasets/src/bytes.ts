@@ -6,8 +6,8 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { peek } from './peek.js';
 
-/** Large enough to hide the cost of a read, small enough that a chunk's rows die young. */
-const CHUNK_BYTES = 1 << 18;
+/** Large enough to hide the cost of a read, and small enough that V8 does not keep its text as a large object. */
+const CHUNK_BYTES = 1 << 16;
 
 async function* unpack(open: () => AsyncIterable<Buffer>, file: string): AsyncGenerator<Buffer> {
   try {
