@@ -1,4 +1,4 @@
-"""SHA-256 of a table's texts and trimmed labels as pandas reads them, for each {path, columns, options} on stdin."""
+"""SHA-256 of texts and trimmed labels as pandas reads them, for each {path, columns, options} on stdin."""
 
 import hashlib
 import json
