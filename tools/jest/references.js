@@ -19,6 +19,8 @@ export function runReference(script, args = [], input = null) {
   const output = execFileSync(pythonPath(), [path, ...args.map(String)], {
     input: JSON.stringify(input),
     encoding: 'utf8',
+    // What a script says on the side is shown only if it fails.
+    stdio: 'pipe',
     maxBuffer: 2 ** 30,
   });
   return JSON.parse(output);

@@ -10,9 +10,13 @@ export function describeScores(scores: ClassificationScores): string {
     const { precision, recall, f1, support } = perLabel[label];
     return [label, percent(precision), percent(recall), percent(f1), support];
   });
+  const perLabelTable = table([['label', 'precision', 'recall', 'F1', 'examples'], ...rows]);
+  if (scores.multiLabel) {
+    return `Micro-F1 ${percent(scores.microF1)}, macro-F1 ${percent(macroF1)}, exact matches ${percent(accuracy)} on ${examples} examples\n\n${perLabelTable}`;
+  }
   return [
     `Accuracy ${percent(accuracy)}, macro-F1 ${percent(macroF1)}, weighted F1 ${percent(weightedF1)} on ${examples} examples`,
-    table([['label', 'precision', 'recall', 'F1', 'examples'], ...rows]),
+    perLabelTable,
     table([['true \\ predicted', ...labels], ...confusion.map((row, index) => [labels[index], ...row])]),
   ].join('\n\n');
 }

@@ -12,16 +12,40 @@ export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+export const PRESET_NAMES = 'standard, bclean, tweet, tweet-strict or none';
+
 const FLAGS = {
   columns: () => [
     new Option(
       '--text-column <column>',
       'column with the text, by name or 1-based number; repeatable',
     ).argParser(repeated),
-    new Option('--label-column <column>', 'column with the label, by name or 1-based number'),
+    new Option(
+      '--label-column <column>',
+      'column with the label, by name or 1-based number; repeat it for 0/1 columns',
+    ).argParser(repeated),
     new Option('--sheet <sheet>', 'sheet of an xlsx file, by name or 1-based number'),
   ],
-  normalize: () => [new Option('--normalize <preset>', 'standard (default), bclean or none')],
+  normalize: () => [
+    new Option('--normalize <preset>', `${PRESET_NAMES} (default: standard, or none for a transformer)`),
+  ],
+  fit: () => [
+    new Option('--epochs <n>', 'the most passes over the data').argParser(number),
+    new Option('--patience <n>', 'stop after this many epochs without a better validation score').argParser(
+      number,
+    ),
+    new Option('--batch-size <n>', 'texts in one batch').argParser(number),
+    new Option('--accumulation <n>', 'batches in one update').argParser(number),
+    new Option('--learning-rate <x>', 'peak learning rate of AdamW').argParser(number),
+    new Option('--warmup <x>', 'share of the steps over which the learning rate rises').argParser(number),
+    new Option('--schedule <name>', 'linear (default), cosine or constant'),
+  ],
+  memory: () => [
+    new Option('--memory <gigabytes>', "what training may take (default: all the machine's)").argParser(
+      number,
+    ),
+  ],
+  int8: () => [new Option('--int8', 'use 8-bit weights: faster, and slightly less exact')],
   seed: () => [new Option('--seed <n>', 'seed of every random choice').argParser(number)],
   threads: () => [new Option('--threads <n>', 'threads to use (default: one a core)').argParser(number)],
   engine: () => [new Option('--backend <name>', 'onnx'), new Option('--device <name>', 'auto or cpu')],

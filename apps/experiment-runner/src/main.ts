@@ -1,7 +1,9 @@
 import { Command, CommanderError } from 'commander';
 import { createRequire } from 'node:module';
+import * as adapt from './commands/adapt.js';
 import * as embed from './commands/embed.js';
 import * as evaluate from './commands/evaluate.js';
+import * as exporting from './commands/export.js';
 import * as normalize from './commands/normalize.js';
 import * as predict from './commands/predict.js';
 import * as train from './commands/train.js';
@@ -11,7 +13,8 @@ import { display } from './terminal.js';
 
 const { version, description } = createRequire(import.meta.url)('../package.json');
 const program = new Command('covtinet').description(description).version(version).exitOverride();
-for (const command of [train, evaluate, predict, normalize, embed, vectors]) command.register(program);
+for (const command of [train, evaluate, predict, exporting, adapt, normalize, embed, vectors])
+  command.register(program);
 
 // A reader that has had enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

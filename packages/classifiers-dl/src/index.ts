@@ -1,12 +1,14 @@
-import type { Classifier, Example } from '@covtinet/core';
+import type { AnyExample, Classifier } from '@covtinet/core';
 import type { TrainNetworkOptions } from './train/options.js';
 
+export { exportNetwork } from './export.js';
+export type { ExportNetworkOptions } from './export.js';
 export { loadNetwork } from './neural-classifier.js';
 export type { TrainNetworkOptions };
 
 /** Trains CovTiNet or a plain ACNN. The training code loads here, so a program that only predicts starts sooner. */
 export async function trainNetwork(
-  examples: readonly Example[],
+  examples: readonly AnyExample[],
   options?: TrainNetworkOptions,
 ): Promise<Classifier> {
   return (await import('./train/train-network.js')).trainNetwork(examples, options);

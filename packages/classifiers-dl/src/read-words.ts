@@ -1,4 +1,5 @@
-import { looksLikeBijoy, tokenize } from '@covtinet/bengali-normalizer';
+import { looksLikeBijoy } from '@covtinet/bengali-normalizer';
+import { wordsOf } from '@covtinet/datasets/presets';
 import type { Preprocessing } from './settings.js';
 
 export const BIJOY_REMARK =
@@ -12,7 +13,7 @@ export function readWords(
 ): { words: string[][]; remarks: Record<string, number[]> } {
   const remarks: Record<string, number[]> = {};
   const words = texts.map((text, index) => {
-    const tokens = tokenize(text, { preset, stopWords, maxWords: maxLength + 1 });
+    const tokens = wordsOf(text, { preset, stopWords, maxWords: maxLength + 1 });
     const remark = (about: string): number => (remarks[about] ??= []).push(index);
     if (tokens.length > maxLength) remark(`were cut after ${maxLength} words.`);
     if (looksLikeBijoy(text)) remark(BIJOY_REMARK);

@@ -1,4 +1,4 @@
-import { PRESETS } from '@covtinet/bengali-normalizer';
+import { PRESETS } from '@covtinet/datasets/presets';
 import { fusionOptions } from '@covtinet/positional-attention-fusion';
 import { z } from 'zod';
 

@@ -7,7 +7,7 @@ import { Corrections } from './corrections.js';
 import { openEmbedding } from './embedding.js';
 import { KIND_NAMES, KINDS } from './kinds.js';
 import { networkSettings, preprocessingSettings } from './settings.js';
-import { wordNetwork } from './word-network.js';
+import { wordNetwork, type WordNetworkParts } from './word-network.js';
 
 const descriptionSchema = z.object({
   kind: z.enum(KIND_NAMES),
@@ -18,26 +18,35 @@ const descriptionSchema = z.object({
 /** The model folder's part that holds one embedding. The others are `network`, `ngrams` and `pca`. */
 export const vectorsPart = (index: number): string => `vectors-${index}`;
 
-export function describedBy(manifest: Manifest): z.output<typeof descriptionSchema> {
+export function describedBy(manifest: object): z.output<typeof descriptionSchema> {
   const result = descriptionSchema.safeParse(manifest);
   if (result.success) return result.data;
   throw new InputError('bad-model', `The model's settings are damaged:\n${z.prettifyError(result.error)}`);
 }
 
+type Described = { manifest: Pick<Manifest, 'kind' | 'labels' | 'preprocessing' | 'settings'> } & Pick<
+  StoredModel,
+  'parts'
+>;
+
 /** The network that a stored model describes, without its trained weights. */
-export function storedNetwork({ manifest, parts }: StoredModel): Network<string[]> {
+export function storedNetwork(model: Described): Network<string[]> {
+  return wordNetwork(networkParts(model));
+}
+
+export function networkParts({ manifest, parts }: Described): WordNetworkParts {
   const { kind, settings } = describedBy(manifest);
   const embeddings = [openEmbedding(parts[vectorsPart(0)] ?? {})];
   while (parts[vectorsPart(embeddings.length)])
     embeddings.push(openEmbedding(parts[vectorsPart(embeddings.length)]));
-  return wordNetwork({
+  return {
     architecture: KINDS[kind].architecture,
     settings,
     classes: manifest.labels.length,
     embeddings,
     corrections: settings.fineTune ? new Corrections(parts.ngrams ?? {}) : undefined,
     pca: settings.fusion === 'pca' ? storedPca(parts.pca ?? {}) : undefined,
-  });
+  };
 }
 
 function storedPca({ mean, basis }: NamedArrays): Pca {

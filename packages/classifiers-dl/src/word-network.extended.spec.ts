@@ -59,7 +59,7 @@ test.each([
   const objective = singleLabel(CLASS_WEIGHTS);
   const steps = batches.map(({ texts, targets }) => {
     const { layout, feeds, order } = network.collate(texts.map((text) => text.map(String)));
-    return { layout, order, feeds: { ...feeds, ...objective.feeds(order.map((row) => targets[row])) } };
+    return { layout, order, feeds: { ...feeds, ...objective.feeds(order.map((row) => [targets[row]])) } };
   });
   const scope = new Scope();
   const logits = network.logits(scope, steps[0].layout);
@@ -103,7 +103,10 @@ test.each([
     steps.map(({ layout }) => [layout, objective.loss(network.logits(new Scope(), layout))]),
   );
   for (const [step, { layout, feeds }] of steps.entries()) {
-    const result = await trainer.step(graphs.get(layout), feeds, { ...OPTIMIZER, step: step + 1 });
+    const result = await trainer.step([{ loss: graphs.get(layout), feeds }], {
+      ...OPTIMIZER,
+      step: step + 1,
+    });
     errors[`loss ${step + 1}`] = relativeError([result.loss], [expectedLosses[step]]);
   }
   await Promise.all([program.dispose(), trainer.dispose()]);

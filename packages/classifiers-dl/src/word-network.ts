@@ -1,7 +1,14 @@
 import type { Random } from '@covtinet/core';
 import { fuse, type Pca } from '@covtinet/positional-attention-fusion';
-import { addProduct, input, widthOf, type Tensor } from '@covtinet/tensor';
-import { groupByLength, lengthGroups, projection, type Network, type Scope } from '@covtinet/training';
+import { addProduct, input, widthOf, type Feeds, type Tensor } from '@covtinet/tensor';
+import {
+  groupByLength,
+  lengthGroups,
+  projection,
+  type LengthGroup,
+  type Network,
+  type Scope,
+} from '@covtinet/training';
 import type { Architecture } from './architectures/architecture.js';
 import type { Corrections } from './corrections.js';
 import type { Embedding } from './embedding.js';
@@ -22,30 +29,43 @@ export interface WordNetworkParts {
   pca?: Pca;
 }
 
-/** Words → vectors → fusion → architecture. Each batch feeds the vectors of its distinct words once. */
+/** For each embedding, [words, dim]: the vectors that `vectorFeeds` gives, with their corrections. */
+export function wordVectors(root: Scope, { embeddings, corrections }: WordNetworkParts): Tensor[] {
+  const scope = root.child('correction');
+  const correction = corrections?.graph(scope);
+  return embeddings.map(({ dim }, index) => {
+    const stored = input(`vectors${index}`, ['words', dim]);
+    if (!correction) return stored;
+    const widen = projection(scope.child(`widen.${index}`), widthOf(correction), dim);
+    return addProduct(stored, correction, widen, { transposeB: true });
+  });
+}
+
+export function vectorFeeds({ embeddings, corrections }: WordNetworkParts, words: readonly string[]): Feeds {
+  const feeds = { ...corrections?.feeds(words) };
+  embeddings.forEach((embedding, index) => {
+    feeds[`vectors${index}`] = { data: embedding.rowsOf(words), shape: [words.length, embedding.dim] };
+  });
+  return feeds;
+}
+
+/** Vectors → fusion → architecture. The groups' ids are rows of `vectors`. */
+export function logitsOf(
+  scope: Scope,
+  { architecture, settings, classes, pca }: WordNetworkParts,
+  vectors: Tensor[],
+  groups: LengthGroup[],
+): Tensor {
+  const fused = fuse(scope.child('fusion'), vectors, groups, { ...settings, pca });
+  const fusedGroups = groups.map(({ mask }, group) => ({ features: fused[group], mask }));
+  return architecture(scope.child('head'), fusedGroups, { ...settings, classes });
+}
+
+/** Each batch feeds the vectors of its distinct words once. */
 export function wordNetwork(parts: WordNetworkParts): Network<string[]> {
-  const { architecture, settings, classes, embeddings, corrections, pca } = parts;
-
-  function wordVectors(scope: Scope): Tensor[] {
-    const correction = corrections?.graph(scope);
-    return embeddings.map(({ dim }, index) => {
-      const stored = input(`vectors${index}`, ['words', dim]);
-      if (!correction) return stored;
-      const widen = projection(scope.child(`widen.${index}`), widthOf(correction), dim);
-      return addProduct(stored, correction, widen, { transposeB: true });
-    });
-  }
-
+  const { settings } = parts;
   return {
-    logits(scope, layout) {
-      const groups = lengthGroups(layout);
-      const fused = fuse(scope.child('fusion'), wordVectors(scope.child('correction')), groups, {
-        ...settings,
-        pca,
-      });
-      const fusedGroups = groups.map(({ mask }, group) => ({ features: fused[group], mask }));
-      return architecture(scope.child('head'), fusedGroups, { ...settings, classes });
-    },
+    logits: (scope, layout) => logitsOf(scope, parts, wordVectors(scope, parts), lengthGroups(layout)),
 
     collate(texts, random) {
       const { words, sequences } = numberWords(
@@ -55,10 +75,7 @@ export function wordNetwork(parts: WordNetworkParts): Network<string[]> {
       const wanted = tokens < SHORT_TEXT_WORDS * texts.length ? SHORT_TEXT_GROUPS : GROUPS;
       const layout = texts.length < wanted ? 1 : wanted;
       const { feeds, order } = groupByLength(sequences, layout);
-      embeddings.forEach((embedding, index) => {
-        feeds[`vectors${index}`] = { data: embedding.rowsOf(words), shape: [words.length, embedding.dim] };
-      });
-      return { layout, order, feeds: { ...feeds, ...corrections?.feeds(words) } };
+      return { layout, order, feeds: { ...feeds, ...vectorFeeds(parts, words) } };
     },
   };
 }

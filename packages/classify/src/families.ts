@@ -1,45 +1,73 @@
-import type { TrainNetworkOptions } from '@covtinet/classifiers-dl';
-import { InputError, type Classifier, type Example } from '@covtinet/core';
-import { readManifest } from '@covtinet/core/node';
+import type { ExportNetworkOptions, TrainNetworkOptions } from '@covtinet/classifiers-dl';
+import { InputError, type AnyExample, type Classifier } from '@covtinet/core';
+import { readManifest, type ExportFiles, type StoredModel } from '@covtinet/core/node';
+import type { TrainTransformerOptions } from '@covtinet/transformer-finetune';
 
-export type TrainOptions = TrainNetworkOptions;
-export type LoadOptions = Pick<TrainOptions, 'backend' | 'device' | 'threads'>;
+export type TrainOptions = TrainNetworkOptions | TrainTransformerOptions;
+export type LoadOptions = Pick<TrainOptions, 'backend' | 'device' | 'threads'> & {
+  /** Multiply a transformer's weights as 8-bit integers: faster, and slightly less exact. */
+  int8?: boolean;
+};
 
 interface Family {
-  train(examples: readonly Example[], options: TrainOptions): Promise<Classifier>;
+  /** Each package checks its own options. */
+  train(examples: readonly AnyExample[], options: never): Promise<Classifier>;
   load(folder: string, options: LoadOptions): Promise<Classifier>;
+  export(model: StoredModel, options: ExportNetworkOptions): Promise<ExportFiles>;
 }
 
 async function networks(): Promise<Family> {
-  const { trainNetwork, loadNetwork } = await import('@covtinet/classifiers-dl');
-  return { train: trainNetwork, load: loadNetwork };
+  const { trainNetwork, loadNetwork, exportNetwork } = await import('@covtinet/classifiers-dl');
+  return { train: trainNetwork, load: loadNetwork, export: exportNetwork };
 }
+
+async function transformers(): Promise<Family> {
+  const found = await import('@covtinet/transformer-finetune').catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
+    throw new InputError('bad-option', 'Transformers need a package that is not installed.', {
+      remedy: 'Run: npm install @covtinet/transformer-finetune',
+      cause,
+    });
+  });
+  return { train: found.trainTransformer, load: found.loadTransformer, export: found.exportTransformer };
+}
+
+const ANY_HUB_MODEL = 'hf:<hub id or folder>';
 
 /** From a model's name to its package, which is imported when it is first needed. */
 const FAMILIES = new Map([
   ['covtinet', networks],
   ['acnn', networks],
+  [ANY_HUB_MODEL, transformers],
 ]);
 
 function familyOf(model: string, refuse: (problem: string) => InputError): Promise<Family> {
-  const family = FAMILIES.get(model);
+  const family = FAMILIES.get(String(model).startsWith('hf:') ? ANY_HUB_MODEL : model);
   if (family) return family();
   throw refuse(`There is no model "${model}". The models are: ${[...FAMILIES.keys()].join(', ')}.`);
 }
 
+export async function familyOfFolder(folder: string): Promise<Family> {
+  const { kind } = await readManifest(folder);
+  return familyOf(
+    kind,
+    (problem) => new InputError('bad-model', problem, { file: folder, remedy: 'Upgrade CovTiNet.' }),
+  );
+}
+
 /** Trains a classifier on labelled texts: CovTiNet, unless `model` names another. */
-export async function train(examples: readonly Example[], options: TrainOptions = {}): Promise<Classifier> {
+export async function train(
+  examples: readonly AnyExample[],
+  options: TrainOptions = {},
+): Promise<Classifier> {
   const family = await familyOf(
     options.model ?? 'covtinet',
     (problem) => new InputError('bad-option', problem),
   );
-  return family.train(examples, options);
+  return family.train(examples, options as never);
 }
 
 /** Opens a saved model of any kind. */
 export async function load(folder: string, options: LoadOptions = {}): Promise<Classifier> {
-  const { kind } = await readManifest(folder);
-  const refuse = (problem: string): InputError =>
-    new InputError('bad-model', problem, { file: folder, remedy: 'Upgrade CovTiNet.' });
-  return (await familyOf(kind, refuse)).load(folder, options);
+  return (await familyOfFolder(folder)).load(folder, options);
 }

@@ -1,6 +1,8 @@
 export { InputError } from '@covtinet/core';
-export type { Classifier, Example, Prediction } from '@covtinet/core';
+export type { Classifier, Example, MultiLabelExample, Prediction } from '@covtinet/core';
 export { evaluate } from './evaluate.js';
+export { exportModel } from './export-model.js';
+export type { ExportOptions } from './export-model.js';
 export { load, train } from './families.js';
 export type { LoadOptions, TrainOptions } from './families.js';
 export { predictRows, writePredictions } from './predict-rows.js';

@@ -62,14 +62,14 @@ export async function writePredictions(
 }
 
 /** Where the input has a column of one of our names, it is kept and ours gets a suffix. */
-function withPrediction({ cells, label, scores }: PredictedRow): OutputRow {
+function withPrediction({ cells, label, labels, scores }: PredictedRow): OutputRow {
   const row: OutputRow = { ...cells };
   const put = (name: string, value: string | number): void => {
     let free = name;
     for (let copy = 2; Object.hasOwn(row, free); copy++) free = `${name}_${copy}`;
     row[free] = value;
   };
-  put(LABEL_COLUMN, label);
+  put(LABEL_COLUMN, labels?.join(';') ?? label);
   for (const [name, probability] of Object.entries(scores)) put(`probability_${name}`, probability);
   return row;
 }

@@ -1,4 +1,4 @@
-import { InputError, note, parseOptions, type Classifier, type Example } from '@covtinet/core';
+import { InputError, note, parseOptions, type AnyExample, type Classifier } from '@covtinet/core';
 import { checkModelOutput } from '@covtinet/core/node';
 import {
   countLeaks,
@@ -31,7 +31,9 @@ const testingSchema = z
     'give only one of test, testFraction and folds',
   );
 
-export type TrainFilesOptions = Omit<TrainOptions, 'valid' | 'checkpoint'> &
+type WithoutFiles<Options> = Options extends unknown ? Omit<Options, 'valid' | 'checkpoint'> : never;
+
+export type TrainFilesOptions = WithoutFiles<TrainOptions> &
   ReadOptions &
   z.input<typeof testingSchema> & { valid?: string };
 
@@ -67,15 +69,15 @@ export async function trainFiles(
     ...settings
   } = options;
   parseOptions(testingSchema, { test: testFile, testFraction, folds });
-  const { signal, onProgress, force, seed } = settings;
+  const { signal, onProgress, force, seed, multiLabel } = settings;
   const control = { signal, onProgress };
-  const reading = { textColumn, labelColumn, sheet, ...control };
+  const reading = { textColumn, labelColumn, sheet, multiLabel, ...control };
   await checkModelOutput(out, { force });
 
   // Everything is read and checked before the first long step.
   const { rows, skipped, ...read } = await readLabelled(data, reading);
   const { examples, labels } = inFile(read.files.join(', '), () => unifyLabels(read.examples));
-  const readMatching = async (file: string): Promise<Example[]> => {
+  const readMatching = async (file: string): Promise<AnyExample[]> => {
     const found = await readExamples(file, reading);
     return inFile(file, () => matchLabels(found, labels));
   };
@@ -92,7 +94,7 @@ export async function trainFiles(
 
   const checkpoints: string[] = [];
   async function withModel<Result>(
-    part: Example[],
+    part: AnyExample[],
     suffix: string,
     use: (model: Classifier) => Promise<Result>,
   ): Promise<Result> {

@@ -1,3 +1,4 @@
+import type { MultiLabelRule } from './decision.js';
 import type { RunControl } from './progress.js';
 
 /** One labelled text. */
@@ -7,8 +8,20 @@ export interface Example {
   id?: string;
 }
 
+/** A text with any number of labels. */
+export interface MultiLabelExample {
+  text: string;
+  labels: readonly string[];
+  id?: string;
+}
+
+export type AnyExample = Example | MultiLabelExample;
+
 export interface Prediction {
+  /** The likeliest label. */
   label: string;
+  /** From a multi-label model: all the labels that apply. */
+  labels?: string[];
   /** Label → probability. */
   scores: Record<string, number>;
 }
@@ -23,6 +36,8 @@ export interface Classifier {
   /** The name that `train` takes as `model`. */
   readonly kind: string;
   readonly labels: readonly string[];
+  /** Present if a text may have any number of labels. */
+  readonly multiLabel?: MultiLabelRule;
   /** How training went: its settings, and the scores of each epoch. */
   readonly training?: Readonly<Record<string, unknown>>;
   readonly backend: string;

@@ -6,6 +6,7 @@ export type InputErrorCode =
   | 'bad-column'
   | 'bad-data'
   | 'bad-model'
+  | 'download-failed'
   | 'too-large'
   | 'output-exists'
   | 'cannot-resume'

@@ -1,10 +1,19 @@
 export { indexOfLargest, sizeOf, underPrefix, withPrefix } from './arrays.js';
 export type { NamedArrays, NumberArray, ShapedArray } from './arrays.js';
-export type { Classifier, Example, Prediction, SaveOptions } from './classifier.js';
+export type {
+  AnyExample,
+  Classifier,
+  Example,
+  MultiLabelExample,
+  Prediction,
+  SaveOptions,
+} from './classifier.js';
+export { chooseLabels, predictionOf } from './decision.js';
+export type { MultiLabelRule } from './decision.js';
 export { InputError } from './errors.js';
 export type { InputErrorCode, InputErrorFacts } from './errors.js';
-export { labelKey } from './labels.js';
-export { parseOptions } from './options.js';
+export { labelKey, labelsOf } from './labels.js';
+export { describeIssues, parseOptions, withoutUndefined } from './options.js';
 export { note, noteTexts } from './progress.js';
 export type { Note, Progress, ProgressEvent, RunControl } from './progress.js';
 export { Random } from './random.js';

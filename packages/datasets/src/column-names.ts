@@ -54,7 +54,7 @@ export function isKnownName(name: string): boolean {
 export function namesColumn(cell: string, { textColumn, labelColumn }: ReadSettings): boolean {
   const name = cell.trim();
   if (name === '' || name.length > 100) return false;
-  const asked = [...textColumn, labelColumn].filter((choice) => typeof choice === 'string');
+  const asked = [...textColumn, ...labelColumn].filter((choice) => typeof choice === 'string');
   if (asked.some((choice) => !/^\d+$/.test(choice) && placeOf(choice, [name]) === 0)) return true;
   return /^[\p{L}\p{M}\d_]+$/u.test(name) && isKnownName(name);
 }

@@ -3,13 +3,15 @@ import { describeColumn, type Content } from './column-content.js';
 import { rankOf, type Role } from './column-names.js';
 import { isEmpty, type RawRow } from './formats/format.js';
 import { placeOf, type Choice, type ReadSettings } from './options.js';
+import { isIndicator } from './row-labels.js';
 import type { Table } from './table.js';
 import { listed } from './wording.js';
 
 /** Which columns hold what, counting from 0. */
 export interface Roles {
   text: number[];
-  label?: number;
+  /** One column of names, several 0/1 columns, or none. */
+  labels: number[];
   id?: number;
 }
 
@@ -92,6 +94,18 @@ class ColumnChooser {
     });
   }
 
+  /** One column of names, or the 0/1 columns of the labels where no column of names is likelier. */
+  labels(multiLabel: boolean): number[] {
+    const candidates = this.labelCandidates();
+    const indicators = this.free().filter((column) => isIndicator(this.rows, column));
+    const rivals = candidates.filter(
+      (column) => this.rank(column, 'label') < Infinity || !(multiLabel || indicators.includes(column)),
+    );
+    const isSettled = rivals.length > 0 || (candidates.length === 1 && !multiLabel);
+    if (isSettled || indicators.length < 2) return [this.only(candidates, 'label')];
+    return indicators.map((column) => this.take(column));
+  }
+
   labelCandidates(): number[] {
     const filled = preferred(this.free(), (column) => this.rows.some(({ cells }) => !isEmpty(cells[column])));
     let columns = this.named('label', filled);
@@ -146,24 +160,29 @@ export function findRoles(
   labelled: boolean,
 ): Roles {
   const chooser = new ColumnChooser(table, rows);
-  const { textColumn, labelColumn } = settings;
-  // A file to predict on need not have the label column that training was told of.
-  const askedLabel = labelColumn !== undefined && (labelled || placeOf(labelColumn, table.columns) >= 0);
+  const { textColumn, labelColumn, multiLabel } = settings;
   const text = textColumn.map((choice) => chooser.asked(choice, 'text'));
-  let label = askedLabel ? chooser.asked(labelColumn, 'label') : undefined;
+  // A file to predict on need not have the label column that training was told of.
+  const askedLabels = labelColumn
+    .filter((choice) => labelled || placeOf(choice, table.columns) >= 0)
+    .map((choice) => chooser.asked(choice, 'label'));
+  if (labelled && askedLabels.length > 1 && !askedLabels.every((column) => isIndicator(rows, column))) {
+    throw chooser.refuse('Several label columns must each hold only 0 and 1.', 'label');
+  }
   if (text.length === 0) text.push(chooser.only(chooser.textCandidates(), 'text'));
-  if (labelled) label ??= chooser.only(chooser.labelCandidates(), 'label');
+  const labels = labelled && askedLabels.length === 0 ? chooser.labels(multiLabel) : askedLabels;
   const id = chooser.id();
 
   const obvious = (role: Role, column?: number): boolean =>
     column === undefined || chooser.rank(column, role) === 0;
   const guessed =
-    (textColumn.length === 0 && !obvious('text', text[0])) || (!askedLabel && !obvious('label', label));
+    (textColumn.length === 0 && !obvious('text', text[0])) ||
+    (askedLabels.length === 0 && !obvious('label', labels[0]));
   if (guessed && table.columns.length > (labelled ? 2 : 1)) {
-    const labels = labelled ? ` and the label from ${listed(chooser.names([label!]))}` : '';
-    note(settings, `${table.file}: taking the text from ${listed(chooser.names(text))}${labels}.`);
+    const source = labelled ? ` and the label from ${listed(chooser.names(labels))}` : '';
+    note(settings, `${table.file}: taking the text from ${listed(chooser.names(text))}${source}.`);
   }
-  return { text, label, id };
+  return { text, labels, id };
 }
 
 export function textOf({ cells }: RawRow, { text }: Roles): string {

@@ -1,6 +1,6 @@
 export { openBytes } from './bytes.js';
 export type { OutputRow, RawRow } from './formats/format.js';
-export { matchLabels, unifyLabels } from './labels.js';
+export { asMultiLabel, matchLabels, unifyLabels } from './labels.js';
 export type { ReadOptions } from './options.js';
 export { expandPaths } from './paths.js';
 export { readExamples, readLabelled } from './read-examples.js';
@@ -10,6 +10,8 @@ export type { Row } from './read-rows.js';
 export { countLeaks, hashExamples } from './repeats.js';
 export { foldExamples, splitExamples } from './split.js';
 export type { FoldOptions, Split, SplitOptions } from './split.js';
+export { prepareTask, taskOptions } from './task.js';
+export type { LabelledTexts, Task } from './task.js';
 export { writeRows } from './write-rows.js';
 export type { WriteOptions } from './write-rows.js';
 export { normalizeRows } from './normalize-rows.js';

@@ -1,4 +1,5 @@
-import { InputError, labelKey, type Example } from '@covtinet/core';
+import { InputError, labelKey, labelsOf, type AnyExample, type MultiLabelExample } from '@covtinet/core';
+import { splitLabelFields } from './label-fields.js';
 import { commonest, tally } from './tally.js';
 import { counted, listed } from './wording.js';
 
@@ -10,14 +11,14 @@ function keyOf(label: string): string {
 }
 
 /** Each distinct spelling with its key, after checking that every example has a text and a label. */
-function keysOf(examples: readonly Example[]): Map<string, string> {
+function keysOf(examples: readonly AnyExample[]): Map<string, string> {
   const keys = new Map<string, string>();
   examples.forEach((example, index) => {
-    const { text, label } = example ?? {};
-    if (typeof text !== 'string' || typeof label !== 'string' || label.trim() === '') {
+    const isLabel = (label: unknown): boolean => typeof label === 'string' && label.trim() !== '';
+    if (typeof example?.text !== 'string' || !labelsOf(example).every?.(isLabel)) {
       throw new InputError('bad-data', `Example ${index + 1} needs a text and a label, both as strings.`);
     }
-    if (!keys.has(label)) keys.set(label, keyOf(label));
+    for (const label of labelsOf(example)) if (!keys.has(label)) keys.set(label, keyOf(label));
   });
   return keys;
 }
@@ -44,24 +45,41 @@ function refuseMultiple(spellings: Map<string, string>, known: Iterable<string> 
       (joined.length > 1 && joined.every((part) => keys.has(part)));
     if (!several) continue;
     throw new InputError('bad-data', `The label ${listed([label])} holds several labels in one field.`, {
-      remedy: 'Give each text one label. If this is one name, write it without the separator.',
+      remedy:
+        'Add --multi-label if a text may have several. If this is one name, write it without the separator.',
     });
   }
 }
 
-function respell(examples: readonly Example[], spelling: (label: string) => string): Example[] {
+const hasSeveral = (example: AnyExample): example is MultiLabelExample => 'labels' in example;
+
+function respell<Item extends AnyExample>(
+  examples: readonly Item[],
+  spelling: (label: string) => string,
+): Item[] {
   return examples.map((example) => {
-    const label = spelling(example.label);
-    return label === example.label ? example : { ...example, label };
+    const labels = [...new Set(labelsOf(example).map(spelling))];
+    if (hasSeveral(example)) return { ...example, labels };
+    return labels[0] === labelsOf(example)[0] ? example : { ...example, label: labels[0] };
   });
 }
 
+/** Examples with one `label` have it split, as a field such as `a;b`. */
+export function asMultiLabel(examples: readonly AnyExample[]): MultiLabelExample[] {
+  const lists = splitLabelFields(examples.map((example) => (hasSeveral(example) ? '' : example.label)));
+  return examples.map((example, index) =>
+    hasSeveral(example) ? example : { text: example.text, id: example.id, labels: lists[index] },
+  );
+}
+
 /** Gives labels that differ only in case, spacing or Unicode form their commonest spelling. */
-export function unifyLabels(examples: readonly Example[]): { examples: Example[]; labels: string[] } {
+export function unifyLabels<Item extends AnyExample>(
+  examples: readonly Item[],
+): { examples: Item[]; labels: string[] } {
   const keys = keysOf(examples);
-  refuseMultiple(keys);
+  if (!examples.some(hasSeveral)) refuseMultiple(keys);
   const uses = new Map([...keys.values()].map((key) => [key, [] as string[]]));
-  for (const { label } of examples) uses.get(keys.get(label)!)!.push(label.trim());
+  for (const label of examples.flatMap(labelsOf)) uses.get(keys.get(label)!)!.push(label.trim());
   const spellings = new Map([...uses].map(([key, labels]) => [key, commonest(labels)!]));
   const labels = [...spellings.values()].sort();
   if (labels.length === 0) throw new InputError('bad-data', 'There are no examples.');
@@ -84,13 +102,19 @@ export function unifyLabels(examples: readonly Example[]): { examples: Example[]
 }
 
 /** Spells the examples' labels as a model's `labels` are, and refuses any that it does not have. */
-export function matchLabels(examples: readonly Example[], labels: readonly string[]): Example[] {
+export function matchLabels<Item extends AnyExample>(
+  examples: readonly Item[],
+  labels: readonly string[],
+): Item[] {
   const keys = keysOf(examples);
   const spellings = new Map(labels.map((label) => [keyOf(label), label]));
   const unseen = new Map([...keys].filter(([, key]) => !spellings.has(key)));
   if (unseen.size === 0) return respell(examples, (label) => spellings.get(keys.get(label)!)!);
-  refuseMultiple(unseen, spellings.keys());
-  const count = counted(examples.filter(({ label }) => unseen.has(label)).length, 'example');
+  if (!examples.some(hasSeveral)) refuseMultiple(unseen, spellings.keys());
+  const count = counted(
+    examples.filter((example) => labelsOf(example).some((label) => unseen.has(label))).length,
+    'example',
+  );
   throw new InputError(
     'bad-data',
     `A label was not seen in training: ${listed([...unseen.keys()])} (${count}).`,

@@ -1,8 +1,9 @@
-import { looksLikeBijoy, normalize, PRESETS } from '@covtinet/bengali-normalizer';
+import { looksLikeBijoy } from '@covtinet/bengali-normalizer';
 import { InputError, note, parseOptions } from '@covtinet/core';
 import type { Readable } from 'node:stream';
 import { z } from 'zod';
 import type { ReadOptions } from './options.js';
+import { cleanText, PRESETS } from './presets.js';
 import { readRows } from './read-rows.js';
 import { counted } from './wording.js';
 
@@ -23,7 +24,7 @@ export async function* normalizeRows(
   let [emptied, named] = [0, settings.preset === 'none'];
   for await (const rows of readRows(input, options)) {
     yield rows.map(({ text, line }) => {
-      const normal = normalize(text, settings);
+      const normal = cleanText(text, settings).replace(/\s+/g, ' ').trim();
       if (!named && looksLikeBijoy(text)) {
         const problem = `The text on line ${line} looks like Bijoy-encoded Bengali, which is stored as Latin letters.`;
         const error = new InputError('bad-data', problem, { file, remedy: 'Convert it to Unicode first.' });

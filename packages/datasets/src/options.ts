@@ -5,10 +5,15 @@ import { z } from 'zod';
 const choice = z.union([z.string().min(1), z.int().min(1)]);
 export type Choice = z.output<typeof choice>;
 
+const choices = z.union([choice.transform((one) => [one]), z.array(choice)]).default([]);
+
 const schema = z.object({
   /** Several columns are joined with a space. */
-  textColumn: z.union([choice.transform((one) => [one]), z.array(choice)]).default([]),
-  labelColumn: choice.optional(),
+  textColumn: choices,
+  /** Several columns are 0/1 columns, one for each label. */
+  labelColumn: choices,
+  /** Whether a text may have any number of labels. */
+  multiLabel: z.boolean().default(false),
   sheet: choice.optional(),
 });
 

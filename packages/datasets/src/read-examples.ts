@@ -1,15 +1,18 @@
-import { InputError, note, type Example } from '@covtinet/core';
+import { InputError, note, type AnyExample, type Example, type MultiLabelExample } from '@covtinet/core';
 import { getHeapStatistics } from 'node:v8';
 import { openSource } from './bytes.js';
 import { findRoles, idOf, textOf } from './columns.js';
 import { isEmpty, type RawRow } from './formats/format.js';
 import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
 import { expandPaths } from './paths.js';
+import { labelsOfRows } from './row-labels.js';
 import { openTable } from './table.js';
 import { counted } from './wording.js';
 
+type Paths = string | readonly string[];
+
 export interface Labelled {
-  examples: Example[];
+  examples: AnyExample[];
   /** Rows of data in the files, the skipped ones included. */
   rows: number;
   /** Rows left out for an empty text or label. */
@@ -32,7 +35,7 @@ function checkMemory(file: string): void {
 }
 
 /** Adds a file's examples, and returns its count of rows. */
-async function addExamples(file: string, settings: ReadSettings, examples: Example[]): Promise<number> {
+async function addExamples(file: string, settings: ReadSettings, examples: AnyExample[]): Promise<number> {
   const source = await openSource(file);
   try {
     const table = await openTable(source, settings);
@@ -46,11 +49,12 @@ async function addExamples(file: string, settings: ReadSettings, examples: Examp
 
     const roles = findRoles(table, rows, settings, true);
     const skipped: number[] = [];
-    for (const row of rows) {
-      const [text, label, id] = [textOf(row, roles), row.cells[roles.label!]?.trim(), idOf(row, roles)];
-      if (isEmpty(text) || !label) skipped.push(row.line);
-      else examples.push(id === undefined ? { text, label } : { text, label, id });
-    }
+    labelsOfRows(table, rows, roles.labels, settings.multiLabel).forEach((labels, index) => {
+      const [text, id] = [textOf(rows[index], roles), idOf(rows[index], roles)];
+      if (isEmpty(text) || !labels) return void skipped.push(rows[index].line);
+      const example = settings.multiLabel ? { text, labels } : { text, label: labels[0] };
+      examples.push(id === undefined ? example : { ...example, id });
+    });
     if (skipped.length === rows.length) {
       throw new InputError('bad-data', 'No row has both a text and a label.', {
         file,
@@ -71,22 +75,25 @@ async function addExamples(file: string, settings: ReadSettings, examples: Examp
 }
 
 /** `readExamples`, with the counts of what was read. */
-export async function readLabelled(
-  paths: string | readonly string[],
-  options?: ReadOptions,
-): Promise<Labelled> {
+export async function readLabelled(paths: Paths, options?: ReadOptions): Promise<Labelled> {
   const settings = readSettings(options);
   const files = await expandPaths(paths);
-  const examples: Example[] = [];
+  const examples: AnyExample[] = [];
   let rows = 0;
   for (const file of files) rows += await addExamples(file, settings, examples);
   return { examples, rows, skipped: rows - examples.length, files };
 }
 
 /** Reads labelled tables, in order and with their texts unchanged. Rows that lack a text or label are noted. */
-export async function readExamples(
-  paths: string | readonly string[],
-  options?: ReadOptions,
-): Promise<Example[]> {
+export function readExamples(
+  paths: Paths,
+  options?: ReadOptions & { multiLabel?: false },
+): Promise<Example[]>;
+export function readExamples(
+  paths: Paths,
+  options: ReadOptions & { multiLabel: true },
+): Promise<MultiLabelExample[]>;
+export function readExamples(paths: Paths, options?: ReadOptions): Promise<AnyExample[]>;
+export async function readExamples(paths: Paths, options?: ReadOptions): Promise<AnyExample[]> {
   return (await readLabelled(paths, options)).examples;
 }

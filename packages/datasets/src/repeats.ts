@@ -1,4 +1,4 @@
-import type { Example } from '@covtinet/core';
+import { labelsOf, type AnyExample, type Example } from '@covtinet/core';
 import { createHash } from 'node:crypto';
 
 const IGNORED = /[\p{P}\p{Z}\p{Cc}\p{Cf}]+/gu;
@@ -18,9 +18,11 @@ export function countLeaks(
 }
 
 /** SHA-256, in hexadecimal, of the texts and labels in order. Ids play no part. */
-export function hashExamples(examples: readonly Example[]): string {
+export function hashExamples(examples: readonly AnyExample[]): string {
   const hash = createHash('sha256');
-  for (const { text, label } of examples)
+  for (const example of examples) {
+    const [text, label] = [example.text, labelsOf(example).join('\0')];
     hash.update(`${text.length},${label.length}:${text}${label}`, 'utf16le');
+  }
   return hash.digest('hex');
 }

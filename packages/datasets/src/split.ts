@@ -1,4 +1,4 @@
-import { InputError, parseOptions, Random, type Example } from '@covtinet/core';
+import { InputError, labelsOf, parseOptions, Random, type AnyExample, type Example } from '@covtinet/core';
 import { z } from 'zod';
 import { repeatKey } from './repeats.js';
 import { commonest, tally } from './tally.js';
@@ -11,16 +11,19 @@ const foldSchema = z.object({ folds: z.int().min(2), seed });
 export type SplitOptions = z.input<typeof splitSchema>;
 export type FoldOptions = z.input<typeof foldSchema>;
 
-export interface Split {
-  kept: Example[];
-  heldOut: Example[];
+export interface Split<Item = Example> {
+  kept: Item[];
+  heldOut: Item[];
 }
 
-/** The examples that share one text. They always move together. */
-type Group = Example[];
-
-/** For each label, its groups in random order. A group whose labels disagree goes with its commonest. */
-function groupsByLabel(examples: readonly Example[], random: Random): Group[][] {
+/**
+ * For each label, in random order, the groups of examples that share a text and always move together. A text
+ * with several labels goes with the rarest, and a group whose labels disagree with its commonest.
+ */
+function groupsByLabel<Labelled extends AnyExample>(
+  examples: readonly Labelled[],
+  random: Random,
+): Labelled[][][] {
   const collect = <Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] => {
     const lists = new Map<string, Item[]>();
     for (const item of items) {
@@ -30,31 +33,35 @@ function groupsByLabel(examples: readonly Example[], random: Random): Group[][] 
     return [...lists.values()];
   };
   const groups = random.shuffle(collect(examples, ({ text }) => repeatKey(text)));
-  return collect(groups, (group) =>
-    group.length === 1 ? group[0].label : commonest(group.map(({ label }) => label))!,
-  );
+  const counts = tally(examples.flatMap(labelsOf));
+  const rarest = (example: Labelled): string =>
+    labelsOf(example).toSorted((a, b) => counts.get(a)! - counts.get(b)!)[0] ?? '';
+  return collect(groups, (group) => (group.length === 1 ? rarest(group[0]) : commonest(group.map(rarest))!));
 }
 
 /**
  * Holds out about `fraction` of each label, shuffled, with repeated texts on one side. Every label stays in
  * `kept`, and is in `heldOut` too if it has two distinct texts.
  */
-export function splitExamples(examples: readonly Example[], options: SplitOptions): Split {
+export function splitExamples<Item extends AnyExample>(
+  examples: readonly Item[],
+  options: SplitOptions,
+): Split<Item> {
   const { fraction, seed } = parseOptions(splitSchema, options);
   const random = new Random(seed, 'split');
-  const left = tally(examples.map(({ label }) => label));
-  const split: Split = { kept: [], heldOut: [] };
-  const canLeave = (group: Group): boolean =>
-    [...tally(group.map(({ label }) => label))].every(([label, count]) => left.get(label)! > count);
+  const left = tally(examples.flatMap(labelsOf));
+  const split: Split<Item> = { kept: [], heldOut: [] };
+  const canLeave = (group: Item[]): boolean =>
+    [...tally(group.flatMap(labelsOf))].every(([label, count]) => left.get(label)! > count);
 
   for (const groups of groupsByLabel(examples, random)) {
     const wanted = Math.round(fraction * groups.reduce((sum, group) => sum + group.length, 0));
-    const held = new Set<Group>();
+    const held = new Set<Item[]>();
     let count = 0;
-    const hold = (group: Group): void => {
+    const hold = (group: Item[]): void => {
       held.add(group);
       count += group.length;
-      for (const { label } of group) left.set(label, left.get(label)! - 1);
+      for (const label of group.flatMap(labelsOf)) left.set(label, left.get(label)! - 1);
     };
     for (const group of groups) if (count + group.length <= wanted && canLeave(group)) hold(group);
     if (count === 0) {
@@ -81,7 +88,10 @@ export function splitExamples(examples: readonly Example[], options: SplitOption
  * Stratified cross-validation: each example is held out exactly once, with its repeats. A label with one
  * distinct text is therefore missing from the `kept` of one fold.
  */
-export function foldExamples(examples: readonly Example[], options: FoldOptions): Split[] {
+export function foldExamples<Item extends AnyExample>(
+  examples: readonly Item[],
+  options: FoldOptions,
+): Split<Item>[] {
   const { folds, seed } = parseOptions(foldSchema, options);
   const random = new Random(seed, 'folds');
   const classes = groupsByLabel(examples, random);
@@ -95,7 +105,7 @@ export function foldExamples(examples: readonly Example[], options: FoldOptions)
       },
     );
   }
-  const parts = Array.from({ length: folds }, (): Example[] => []);
+  const parts = Array.from({ length: folds }, (): Item[] => []);
   for (const groups of classes) {
     const shares = new Array<number>(folds).fill(0);
     // Large groups go first, each to the fold with the least of this label, then the least in all.

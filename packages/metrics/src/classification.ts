@@ -17,7 +17,8 @@ export interface ClassificationScores {
   weightedF1: number;
   labels: string[];
   perLabel: Record<string, LabelScores>;
-  /** `confusion[expected][predicted]`, in the order of `labels`. */
+  multiLabel?: true;
+  /** `confusion[expected][predicted]`, in the order of `labels`. For several labels, see `scoreMultiLabel`. */
   confusion: number[][];
 }
 
@@ -25,16 +26,44 @@ const sum = (values: number[]): number => values.reduce((total, value) => total 
 /** 0/0 counts as 0, as in scikit-learn. */
 const share = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
 
-function countPairs(expected: readonly string[], predicted: readonly string[], labels: string[]): number[][] {
+export function placesOf(labels: string[]): (label: string) => number {
   const places = new Map(labels.map((label, place) => [label, place]));
-  const placeOf = (label: string): number => {
+  return (label) => {
     const place = places.get(label);
     if (place !== undefined) return place;
     throw new InputError('bad-data', `The label "${label}" is not one of: ${labels.join(', ')}.`);
   };
-  const confusion = labels.map(() => new Array<number>(labels.length).fill(0));
-  expected.forEach((label, index) => confusion[placeOf(label)][placeOf(predicted[index])]++);
-  return confusion;
+}
+
+export function checkCounts({ length }: ArrayLike<unknown>, predicted: ArrayLike<unknown>): void {
+  if (predicted.length !== length) {
+    throw new InputError('bad-data', `There are ${length} labels but ${predicted.length} predictions.`);
+  }
+  if (length === 0) throw new InputError('bad-data', 'There are no examples to score.');
+}
+
+/** How often a label was predicted rightly, was expected, and was predicted. */
+type Counts = { right: number; support: number; chosen: number };
+
+export function summarize(
+  labels: string[],
+  counts: Counts[],
+): Pick<ClassificationScores, 'macroF1' | 'microF1' | 'weightedF1' | 'labels' | 'perLabel'> {
+  const scores = counts.map(({ right, support, chosen }) => ({
+    precision: share(right, chosen),
+    recall: share(right, support),
+    f1: share(2 * right, support + chosen),
+    support,
+  }));
+  const total = (name: keyof Counts): number => sum(counts.map((count) => count[name]));
+  const occurring = counts.filter(({ support, chosen }) => support + chosen > 0).length;
+  return {
+    macroF1: share(sum(scores.map(({ f1 }) => f1)), occurring),
+    microF1: share(2 * total('right'), total('support') + total('chosen')),
+    weightedF1: share(sum(scores.map(({ f1, support }) => f1 * support)), total('support')),
+    labels,
+    perLabel: Object.fromEntries(labels.map((label, place) => [label, scores[place]])),
+  };
 }
 
 /**
@@ -46,36 +75,17 @@ export function scoreClassification(
   predicted: readonly string[],
   labels?: readonly string[],
 ): ClassificationScores {
-  const examples = expected.length;
-  if (predicted.length !== examples) {
-    throw new InputError('bad-data', `There are ${examples} labels but ${predicted.length} predictions.`);
-  }
-  if (examples === 0) throw new InputError('bad-data', 'There are no examples to score.');
+  checkCounts(expected, predicted);
   const names = labels ? [...new Set(labels)] : [...new Set(expected.concat(predicted))].sort();
-  const confusion = countPairs(expected, predicted, names);
-
+  const placeOf = placesOf(names);
+  const confusion = names.map(() => new Array<number>(names.length).fill(0));
+  expected.forEach((label, index) => confusion[placeOf(label)][placeOf(predicted[index])]++);
   const counts = confusion.map((row, place) => ({
     right: row[place],
     support: sum(row),
     chosen: sum(confusion.map((other) => other[place])),
   }));
-  const scores = counts.map(({ right, support, chosen }) => ({
-    precision: share(right, chosen),
-    recall: share(right, support),
-    f1: share(2 * right, support + chosen),
-    support,
-  }));
-  const occurring = counts.filter(({ support, chosen }) => support + chosen > 0).length;
+  const examples = expected.length;
   const accuracy = sum(counts.map(({ right }) => right)) / examples;
-  return {
-    examples,
-    accuracy,
-    macroF1: sum(scores.map(({ f1 }) => f1)) / occurring,
-    // With one label an example, each miss is one false positive and one false negative.
-    microF1: accuracy,
-    weightedF1: sum(scores.map(({ f1, support }) => f1 * support)) / examples,
-    labels: names,
-    perLabel: Object.fromEntries(names.map((label, place) => [label, scores[place]])),
-    confusion,
-  };
+  return { examples, accuracy, ...summarize(names, counts), confusion };
 }

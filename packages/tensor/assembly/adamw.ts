@@ -43,3 +43,22 @@ export function update(weights: usize, first: usize, second: usize, count: usize
     store<f32>(second + at, v);
   }
 }
+
+/** The sum of the squares of the gradient's first `count` values. */
+export function squares(count: usize): f32 {
+  const end = count << 2;
+  // prettier-ignore
+  let a = f32x4.splat(0), b = a, c = a, d = a;
+  let at: usize = 0;
+  for (; at + 64 <= end; at += 64) {
+    a = f32x4.add(a, f32x4.mul(v128.load(at), v128.load(at)));
+    b = f32x4.add(b, f32x4.mul(v128.load(at, 16), v128.load(at, 16)));
+    c = f32x4.add(c, f32x4.mul(v128.load(at, 32), v128.load(at, 32)));
+    d = f32x4.add(d, f32x4.mul(v128.load(at, 48), v128.load(at, 48)));
+  }
+  const lanes = f32x4.add(f32x4.add(a, b), f32x4.add(c, d));
+  let total = f32x4.extract_lane(lanes, 0) + f32x4.extract_lane(lanes, 1);
+  total += f32x4.extract_lane(lanes, 2) + f32x4.extract_lane(lanes, 3);
+  for (; at < end; at += 4) total += load<f32>(at) * load<f32>(at);
+  return total;
+}

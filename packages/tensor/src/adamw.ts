@@ -19,6 +19,7 @@ interface Kernel {
     ...constants: number[]
   ): void;
   update(weights: number, firstMoments: number, secondMoments: number, count: number): void;
+  squares(count: number): number;
 }
 
 type Settings = Update & { /** Multiplies the gradient. */ scale: number };
@@ -51,6 +52,17 @@ export class AdamW {
         }
       }
     }
+  }
+
+  squaredNorm(name: string, gradient: Float32Array): number {
+    const { kernel, piece } = this.#homes.get(name)!;
+    let total = 0;
+    for (let start = 0; start < gradient.length; start += PIECE) {
+      const part = gradient.subarray(start, start + PIECE);
+      piece.set(part);
+      total += kernel.squares(part.length);
+    }
+    return total;
   }
 
   update(name: string, gradient: Float32Array, settings: Settings): void {

@@ -24,15 +24,17 @@ export interface OptimizerState {
   secondMoments: Weights;
 }
 
+/** One batch's share of an update. */
+export interface Pass {
+  loss: Tensor;
+  feeds: Feeds;
+  seed?: string;
+}
+
 /** Holds weights wherever its back end computes, and trains them. It compiles each graph once. */
 export interface Trainer {
-  /** Lowers `loss` by one update, and returns its value from before. A non-finite gradient changes nothing. */
-  step(
-    loss: Tensor,
-    feeds: Feeds,
-    update: Update,
-    seed?: string,
-  ): Promise<{ loss: number; gradientNorm: number }>;
+  /** Lowers the sum of the losses by one update, and returns it as it was. A non-finite gradient changes nothing. */
+  step(passes: readonly Pass[], update: Update): Promise<{ loss: number; gradientNorm: number }>;
   /** Computes `output` with the current weights. */
   run(output: Tensor, feeds: Feeds): Promise<Value>;
   /** Valid until the next step: copy what must last. */
@@ -44,7 +46,7 @@ export interface Backend {
   readonly name: string;
   readonly device: string;
   /** Compiles a graph with fixed weights, so that what depends on them alone is computed once. */
-  compile(outputs: readonly Tensor[], weights?: Weights): Promise<Program>;
-  /** Starts from a copy of `state`; missing moments are zero. */
-  train(state: Pick<OptimizerState, 'weights'> & Partial<OptimizerState>): Trainer;
+  compile(outputs: readonly Tensor[], weights?: Weights, options?: { int8?: boolean }): Promise<Program>;
+  /** Starts from a copy of `state`; missing moments are zero. The `fixed` weights are used, and do not learn. */
+  train(state: Pick<OptimizerState, 'weights'> & Partial<OptimizerState>, fixed?: Weights): Trainer;
 }

@@ -1,21 +1,18 @@
 import { AdamW } from './adamw.js';
-import type { Backend, OptimizerState, Program, Trainer, Update } from './backend.js';
+import type { Backend, OptimizerState, Pass, Program, Trainer, Update } from './backend.js';
+import { addSlope, type Slope } from './gradient-sum.js';
 import { gradients, parametersOf } from './gradients.js';
-import { addAll, multiply } from './operations/elementwise.js';
 import { reshape } from './operations/layout.js';
 import { sum } from './operations/reductions.js';
-import type { Feeds, Tensor, Value, Weights } from './tensor.js';
+import type { Feeds, Operation, Tensor, Value, Weights } from './tensor.js';
 
 type Compile = (outputs: Tensor[], weights: Weights) => Promise<Program>;
-
-const total = (x: Tensor): Tensor => reshape(sum(x), []);
-/** Row sums first: they use every thread, and lose less to rounding. */
-const squaredNorm = (x: Tensor): Tensor => total(sum(multiply(x, x), x.shape.length > 1 ? [-1] : []));
+type Parameter = Tensor & { operation: Operation & { type: 'parameter' | 'parameterRows' } };
 
 /** Keeps the weights in main memory, where the graph reads them and AdamW updates them without a copy. */
 export class HostTrainer implements Trainer {
   readonly #optimizer: AdamW;
-  readonly #steps = new Map<Tensor, { program: Program; parameters: Tensor[] }>();
+  readonly #steps = new Map<Tensor, { program: Program; parameters: Parameter[] }>();
   readonly #runs = new Map<Tensor, Program>();
 
   constructor(
@@ -25,25 +22,34 @@ export class HostTrainer implements Trainer {
     this.#optimizer = new AdamW(state);
   }
 
-  async step(loss: Tensor, feeds: Feeds, update: Update, seed?: string): ReturnType<Trainer['step']> {
-    if (!this.#steps.has(loss)) this.#steps.set(loss, await this.#compileStep(loss));
-    const { program, parameters } = this.#steps.get(loss)!;
-    const [value, squares, ...slopes] = await program.run(feeds, seed);
-    const gradientNorm = Math.sqrt(squares.data[0]);
-    if (Number.isFinite(gradientNorm)) {
-      const scale = Math.min(1, update.clipNorm / (gradientNorm + 1e-6));
-      parameters.forEach(({ operation, inputs: [rows] }, index) => {
-        const slope = slopes[index].data as Float32Array;
-        if (operation.type === 'parameter') {
-          const weightDecay = operation.decay ? update.weightDecay : 0;
-          this.#optimizer.update(operation.name, slope, { ...update, weightDecay, scale });
-        } else if (operation.type === 'parameterRows' && rows.operation.type === 'input') {
-          const settings = { ...update, learningRate: update.rowLearningRate, scale };
-          this.#optimizer.updateRows(operation.name, feeds[rows.operation.name].data, slope, settings);
-        }
+  async step(passes: readonly Pass[], update: Update): ReturnType<Trainer['step']> {
+    const totals = new Map<string, Slope>();
+    const undecayed = new Set<string>();
+    let totalLoss = 0;
+    for (const { loss, feeds, seed } of passes) {
+      if (!this.#steps.has(loss)) this.#steps.set(loss, await this.#compileStep(loss));
+      const { program, parameters } = this.#steps.get(loss)!;
+      const [value, ...slopes] = await program.run(feeds, seed);
+      totalLoss += value.data[0];
+      parameters.forEach(({ operation, inputs: [table] }, index) => {
+        const rows = table?.operation.type === 'input' ? feeds[table.operation.name].data : undefined;
+        const slope = { data: slopes[index].data as Float32Array, rows };
+        totals.set(operation.name, addSlope(totals.get(operation.name), slope));
+        if (operation.type === 'parameter' && !operation.decay) undecayed.add(operation.name);
       });
     }
-    return { loss: value.data[0], gradientNorm };
+    const squares = [...totals].map(([name, { data }]) => this.#optimizer.squaredNorm(name, data));
+    const gradientNorm = Math.sqrt(squares.reduce((a, b) => a + b, 0));
+    if (Number.isFinite(gradientNorm)) {
+      const scale = Math.min(1, update.clipNorm / (gradientNorm + 1e-6));
+      for (const [name, { data, rows }] of totals) {
+        const settings = { ...update, scale, weightDecay: undecayed.has(name) ? 0 : update.weightDecay };
+        if (rows)
+          this.#optimizer.updateRows(name, rows, data, { ...settings, learningRate: update.rowLearningRate });
+        else this.#optimizer.update(name, data, settings);
+      }
+    }
+    return { loss: totalLoss, gradientNorm };
   }
 
   async run(output: Tensor, feeds: Feeds): Promise<Value> {
@@ -63,12 +69,14 @@ export class HostTrainer implements Trainer {
     this.#runs.clear();
   }
 
-  async #compileStep(loss: Tensor): Promise<{ program: Program; parameters: Tensor[] }> {
-    const parameters = parametersOf(loss);
-    const names = parameters.map(({ operation }) => (operation as { name: string }).name);
+  async #compileStep(loss: Tensor): Promise<{ program: Program; parameters: Parameter[] }> {
+    const { weights } = this.#optimizer.state;
+    const parameters = (parametersOf(loss) as Parameter[]).filter(
+      ({ operation }) => operation.name in weights,
+    );
+    const names = parameters.map(({ operation }) => operation.name);
     if (new Set(names).size < names.length) throw new TypeError('A weight must enter a graph as one tensor.');
-    const slopes = gradients(loss, parameters);
-    const outputs = [total(loss), addAll(slopes.map(squaredNorm)), ...slopes];
-    return { program: await this.compile(outputs, this.#optimizer.state.weights), parameters };
+    const outputs = [reshape(sum(loss), []), ...gradients(loss, parameters)];
+    return { program: await this.compile(outputs, weights), parameters };
   }
 }

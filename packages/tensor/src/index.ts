@@ -1,9 +1,12 @@
-export type { Backend, OptimizerState, Program, Trainer, Update } from './backend.js';
+export type { Backend, OptimizerState, Pass, Program, Trainer, Update } from './backend.js';
 export { gradients, parametersOf } from './gradients.js';
-export { backendOptions, openBackend } from './open-backend.js';
-export type { BackendOptions } from './open-backend.js';
+export { backendOptions, openBackend, predictionOptions } from './open-backend.js';
+export type { BackendOptions, PredictionOptions } from './open-backend.js';
+export { exportOnnx } from './export-onnx.js';
+export { gelu, geluTanh, relu, tanh } from './operations/activations.js';
+export { logLikelihood } from './operations/cross-entropy.js';
 export { dropout } from './operations/dropout.js';
-export { add, addAll, divide, exp, multiply, relu, subtract } from './operations/elementwise.js';
+export { add, addAll, divide, exp, multiply, subtract } from './operations/elementwise.js';
 export { gather, segmentSum } from './operations/gather.js';
 export { asRows, concat, pad, reshape, slice, split, transpose } from './operations/layout.js';
 export {
@@ -18,6 +21,7 @@ export {
 export { addProduct, matmul } from './operations/matmul.js';
 export { layerNorm, logSoftmax, softmax } from './operations/normalizations.js';
 export { argMax, broadcast, max, place, sum } from './operations/reductions.js';
+export { dimProduct } from './shape.js';
 export type { Dim, Shape } from './shape.js';
 export { widthOf } from './tensor.js';
 export type { Feeds, Tensor, Value, Weights } from './tensor.js';

@@ -9,6 +9,12 @@ export const backendOptions = z.object({
   threads: z.int().min(1).max(1024).default(availableParallelism),
 });
 
+export const predictionOptions = backendOptions.extend({
+  /** Multiply large weights as 8-bit integers: faster, and slightly less exact. */
+  int8: z.boolean().default(false),
+});
+
+export type PredictionOptions = z.input<typeof predictionOptions>;
 export type BackendOptions = z.input<typeof backendOptions>;
 
 // ONNX Runtime reports usage unless this is set before it loads. Only the main thread can set it for native

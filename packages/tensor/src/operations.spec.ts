@@ -35,6 +35,11 @@ const GRADIENTS = {
   'multiply by itself': [[['n', 3]], (x) => t.multiply(x, x)],
   divide: [[['n', 3], [3]], (a, b) => t.divide(a, t.exp(b))],
   relu: [[['n', 3]], t.relu],
+  tanh: [[['n', 3]], t.tanh],
+  gelu: [[['n', 3]], (x) => t.gelu(t.multiply(x, 2))],
+  geluTanh: [[['n', 3]], (x) => t.geluTanh(t.multiply(x, 2))],
+  logLikelihood: [[[3, 4]], (x) => t.logLikelihood(x, indices([3, 0, 3]))],
+  'dropout of a varying width': [[['n', 'm']], (x) => t.dropout(x, 0.3, 'site', 8)],
   exp: [[['n', 3]], t.exp],
   matmul: [
     [

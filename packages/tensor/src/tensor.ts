@@ -22,7 +22,8 @@ export type Operation =
   | { type: 'parameterRows'; name: string }
   | { type: 'derived'; compute: (context: RunContext) => Value }
   | { type: 'constant'; value: Value }
-  | { type: 'identity' | 'add' | 'subtract' | 'multiply' | 'divide' | 'relu' | 'isPositive' | 'exp' }
+  | { type: 'identity' | 'add' | 'subtract' | 'multiply' | 'divide' | 'exp' }
+  | { type: 'relu' | 'isPositive' | 'tanh' | 'erf' }
   | { type: 'matmul'; transposeA: boolean; transposeB: boolean }
   | { type: 'addProduct'; transposeB: boolean }
   | { type: 'sum'; axes: number[] }

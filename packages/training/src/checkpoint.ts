@@ -1,4 +1,4 @@
-import { InputError, type NamedArrays } from '@covtinet/core';
+import { InputError, note, type NamedArrays, type RunControl } from '@covtinet/core';
 import { explainFileError, readSafetensors, writeAtomically, writeSafetensors } from '@covtinet/core/node';
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
@@ -88,5 +88,36 @@ export class Checkpoint {
 
   #file(name: string): string {
     return join(this.folder, `${name}.safetensors`);
+  }
+}
+
+export interface Resumable extends CheckpointOptions, RunControl {
+  /** A folder that keeps the run's state, so that it can be resumed. Remove it once the model is saved. */
+  checkpoint?: string;
+}
+
+/** Where a run computes is no part of its identity, so that it can resume on another machine. */
+const MACHINE_SETTINGS = { threads: undefined, backend: undefined, device: undefined, memory: undefined };
+
+/** Runs a job with its checkpoint, if the options ask for one. `identity` gives all that decides the result. */
+export async function withCheckpoint<Result>(
+  options: Resumable,
+  identity: () => Promise<object> | object,
+  run: (checkpoint?: Checkpoint) => Promise<Result>,
+): Promise<Result> {
+  if (!options.checkpoint) return run();
+  const checkpoint = await Checkpoint.open(
+    options.checkpoint,
+    { ...(await identity()), ...MACHINE_SETTINGS },
+    options,
+  );
+  if (options.resume && checkpoint.empty) note(options, 'There is no run to resume, so a new one starts.');
+  try {
+    return await run(checkpoint);
+  } catch (error) {
+    // A run that diverged would do so again, and would only stand in the way of the next.
+    if (checkpoint.empty || (error instanceof InputError && error.code === 'diverged'))
+      await checkpoint.remove();
+    throw error;
   }
 }

@@ -5,6 +5,8 @@ export const fitOptions = z.object({
   /** The most epochs. The default grows as the data shrinks; see `defaultEpochs`. */
   epochs: z.int().min(1).optional(),
   batchSize: z.int().min(1).default(32),
+  /** Batches whose gradients add up to one update. */
+  accumulation: z.int().min(1).default(1),
   learningRate: z.number().positive().default(0.001),
   /** The learning rate of embedding tables. */
   rowLearningRate: z.number().positive().default(0.01),

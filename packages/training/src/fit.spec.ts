@@ -22,7 +22,7 @@ const network = {
 function points(seed, count, rule = ([x, y]) => x > y) {
   const random = new Random(seed);
   const items = Array.from({ length: count }, () => [random.normal(), random.normal()]);
-  return { items, targets: items.map((point) => Number(rule(point))) };
+  return { items, targets: items.map((point) => [Number(rule(point))]) };
 }
 
 const job = {
@@ -84,7 +84,7 @@ test('a checkpoint is neither resumed with other settings nor lost by accident',
 });
 
 test('a NaN loss is an error with a remedy', async () => {
-  const train = { items: [[NaN, 1]], targets: [0] };
+  const train = { items: [[NaN, 1]], targets: [[0]] };
   await expect(fit({ ...job, train }, options)).rejects.toMatchObject({
     code: 'diverged',
     remedy: 'Lower --learning-rate.',
@@ -92,8 +92,8 @@ test('a NaN loss is an error with a remedy', async () => {
 });
 
 test('balanced class weights are n / (classes · count)', () => {
-  expect(classWeights([0, 0, 0, 1], 2, 'balanced')).toEqual([4 / 6, 2]);
-  expect(classWeights([0, 0, 0, 1], 2, 'none')).toEqual([1, 1]);
+  expect(classWeights([[0], [0], [0], [1]], 2, 'balanced')).toEqual([4 / 6, 2]);
+  expect(classWeights([[0], [0], [0], [1]], 2, 'none')).toEqual([1, 1]);
 });
 
 test('the rate rises during warm-up, then follows its schedule, and no step is wasted at zero', () => {

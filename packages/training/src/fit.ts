@@ -7,7 +7,7 @@ import {
   withPrefix,
   type RunControl,
 } from '@covtinet/core';
-import type { Backend, OptimizerState, Tensor, Trainer, Weights } from '@covtinet/tensor';
+import type { Backend, OptimizerState, Pass, Tensor, Trainer, Weights } from '@covtinet/tensor';
 import type { z } from 'zod';
 import type { Checkpoint } from './checkpoint.js';
 import { defaultEpochs, fitOptions, type FitSettings } from './fit-options.js';
@@ -16,8 +16,9 @@ import type { Objective, Validation } from './objective.js';
 import { rateFactor } from './schedule.js';
 import { Scope } from './scope.js';
 
-/** Within a long epoch, a killed run loses at most this much work. */
+/** Within a long epoch, a killed run loses this much work, or more where saving would take over 1% of the time. */
 const SAVE_INTERVAL_MS = 60_000;
+const WORK_PER_SAVE = 100;
 
 export interface Dataset<Item, Target> {
   items: readonly Item[];
@@ -31,9 +32,13 @@ export interface FitJob<Item extends { length: number }, Target> extends RunCont
   train: Dataset<Item, Target>;
   /** If it is empty, every epoch runs and the last weights are kept. */
   valid: Dataset<Item, Target>;
-  /** Weights to start from, in place of random ones of the same names. */
+  /** Weights to start from, in place of random ones. To save memory, the result overwrites their arrays. */
   weights?: Weights;
+  /** Weights that do not learn, and are not in the result. */
+  frozen?: Weights;
   checkpoint?: Checkpoint;
+  /** The job's name within the checkpoint, where a run has several. */
+  checkpointEntry?: string;
 }
 
 export interface EpochRecord {
@@ -67,7 +72,8 @@ export async function fit<Item extends { length: number }, Target>(
   const { network, objective, train, checkpoint, signal } = job;
   const settings = parseOptions(fitOptions, options);
   const { seed, batchSize } = settings;
-  const stepsPerEpoch = Math.ceil(train.items.length / batchSize);
+  const perStep = batchSize * settings.accumulation;
+  const stepsPerEpoch = Math.ceil(train.items.length / perStep);
   const epochs = settings.epochs ?? defaultEpochs(stepsPerEpoch);
   const steps = epochs * stepsPerEpoch;
   const lossOf = remembered((layout) => objective.loss(network.logits(new Scope(true), layout)));
@@ -75,24 +81,36 @@ export async function fit<Item extends { length: number }, Target>(
 
   const { trainer, position, ...rest } = await start(job, seed);
   let { best } = rest;
-  let lastSave = Date.now();
+  let nextSave = Date.now() + SAVE_INTERVAL_MS;
   const save = async (): Promise<void> => {
-    const sets = Object.entries({ ...(await trainer.state()), best });
+    const begun = Date.now();
+    const sets = Object.entries({ ...(await trainer.state()), best: position.bestEpoch > 0 ? best : {} });
     await checkpoint?.write(
-      'fit',
+      job.checkpointEntry ?? 'fit',
       Object.assign({}, ...sets.map(([name, set]) => withPrefix(name, set))),
       position,
     );
-    lastSave = Date.now();
+    nextSave = Date.now() + Math.max(SAVE_INTERVAL_MS, WORK_PER_SAVE * (Date.now() - begun));
   };
 
   const takeStep = async (members: number[]): Promise<void> => {
     const { step } = position;
-    const batch = network.collate(
-      members.map((index) => train.items[index]),
-      new Random(seed, 'noise', step),
-    );
-    const targets = objective.feeds(batch.order.map((member) => train.targets[members[member]]));
+    const whole = members.map((index) => train.targets[index]);
+    const noise = new Random(seed, 'noise', step);
+    const passes: Pass[] = [];
+    for (let first = 0; first < members.length; first += batchSize) {
+      const items = members.slice(first, first + batchSize).map((index) => train.items[index]);
+      const { layout, feeds, order } = network.collate(items, noise);
+      const targets = objective.feeds(
+        order.map((member) => whole[first + member]),
+        whole,
+      );
+      passes.push({
+        loss: lossOf(layout),
+        feeds: { ...feeds, ...targets },
+        seed: `${seed} ${step + first / perStep}`,
+      });
+    }
     const factor = rateFactor(settings.schedule, settings.warmup, step, steps);
     const update = {
       ...settings,
@@ -100,12 +118,7 @@ export async function fit<Item extends { length: number }, Target>(
       learningRate: settings.learningRate * factor,
       rowLearningRate: settings.rowLearningRate * factor,
     };
-    const result = await trainer.step(
-      lossOf(batch.layout),
-      { ...batch.feeds, ...targets },
-      update,
-      `${seed} ${step}`,
-    );
+    const result = await trainer.step(passes, update);
     requireFinite(result.loss + result.gradientNorm, step);
     position.epochLoss += result.loss / stepsPerEpoch;
     position.step++;
@@ -140,10 +153,10 @@ export async function fit<Item extends { length: number }, Target>(
       const epoch = history.length + 1;
       const order = new Random(seed, 'order', epoch).shuffle([...train.items.keys()]);
       while (position.step < epoch * stepsPerEpoch) {
-        if (signal?.aborted || Date.now() - lastSave > SAVE_INTERVAL_MS) await save();
+        if (signal?.aborted || Date.now() > nextSave) await save();
         signal?.throwIfAborted();
-        const first = (position.step % stepsPerEpoch) * batchSize;
-        await takeStep(order.slice(first, first + batchSize));
+        const first = (position.step % stepsPerEpoch) * perStep;
+        await takeStep(order.slice(first, first + perStep));
       }
       await closeEpoch(epoch);
       await save();
@@ -158,7 +171,7 @@ async function start<Item extends { length: number }, Target>(
   job: FitJob<Item, Target>,
   seed: number,
 ): Promise<{ trainer: Trainer; position: Position; best: Weights }> {
-  const saved = await job.checkpoint?.read<Position>('fit');
+  const saved = await job.checkpoint?.read<Position>(job.checkpointEntry ?? 'fit');
   if (saved) {
     note(job, `Resuming after step ${saved.facts.step}.`);
     const set = (name: keyof OptimizerState | 'best'): Weights => underPrefix(name, saved.arrays as Weights);
@@ -167,12 +180,17 @@ async function start<Item extends { length: number }, Target>(
       firstMoments: set('firstMoments'),
       secondMoments: set('secondMoments'),
     };
-    return { trainer: job.backend.train(state), position: saved.facts, best: set('best') };
+    return {
+      trainer: job.backend.train(state, job.frozen),
+      position: saved.facts,
+      best: { ...job.weights, ...set('best') },
+    };
   }
   const scope = new Scope();
   job.network.logits(scope, job.network.collate(job.train.items.slice(0, 1)).layout);
-  const trainer = job.backend.train({ weights: { ...scope.initialWeights(seed), ...job.weights } });
-  return { trainer, position: { step: 0, epochLoss: 0, bestEpoch: 0, history: [] }, best: {} };
+  const random = scope.initialWeights(seed, { ...job.frozen, ...job.weights });
+  const trainer = job.backend.train({ weights: { ...random, ...job.weights } }, job.frozen);
+  return { trainer, position: { step: 0, epochLoss: 0, bestEpoch: 0, history: [] }, best: job.weights ?? {} };
 }
 
 function improves(now?: Validation, best?: Validation): boolean {

@@ -1,4 +1,4 @@
-import { input, multiply, subtract, type Feeds, type Tensor } from '@covtinet/tensor';
+import { constant, gather, input, multiply, subtract, type Feeds, type Tensor } from '@covtinet/tensor';
 
 /** Texts of like length, padded to the longest of them. */
 export interface LengthGroup {
@@ -14,6 +14,14 @@ export function lengthGroups(count: number): LengthGroup[] {
     const shape = [`texts${group}`, `length${group}`];
     return { ids: input(`ids${group}`, shape, 'int32'), mask: input(`mask${group}`, shape) };
   });
+}
+
+/** The `input_ids` and `attention_mask` of an exported model, which other programs pad on the right. */
+export function exportedGroup(): LengthGroup {
+  const [ids, mask] = ['input_ids', 'attention_mask'].map((name) =>
+    input(name, ['batch_size', 'sequence_length'], 'int32'),
+  );
+  return { ids, mask: gather(constant(Float32Array.of(0, 1)), mask) };
 }
 
 /** 0 at words. At padding it is so low that a softmax or a max ignores the place. */

@@ -7,13 +7,17 @@ export function networkRunner<Item extends { length: number }>(
   network: Network<Item>,
   backend: Backend,
   weights: Weights,
+  options?: { int8?: boolean },
 ): { logits(items: readonly Item[]): Promise<Float32Array[]>; dispose(): Promise<void> } {
   const programs = new Map<number, Program>();
   return {
     logits: (items) =>
       inferLogits(network, items, async ({ layout, feeds }) => {
         if (!programs.has(layout)) {
-          programs.set(layout, await backend.compile([network.logits(new Scope(), layout)], weights));
+          programs.set(
+            layout,
+            await backend.compile([network.logits(new Scope(), layout)], weights, options),
+          );
         }
         return (await programs.get(layout)!.run(feeds))[0];
       }),

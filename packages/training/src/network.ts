@@ -12,6 +12,8 @@ export interface Batch {
 
 /** All that the fit loop needs to know of an architecture. An item is one text, as a list of tokens. */
 export interface Network<Item extends { length: number }> {
+  /** The tokens of a batch in prediction, for a network that is too wide for the usual. */
+  batchTokens?: number;
   /** `random` is given in training, for networks that add noise to their input. */
   collate(items: readonly Item[], random?: Random): Batch;
   /** [texts, classes] */
@@ -23,20 +25,30 @@ const BATCH_TOKENS = 8192;
 /** What a text costs beyond its tokens, in tokens. */
 const TEXT_OVERHEAD = 4;
 
+/** Splits the numbers of the items into batches of like length, with about `size` tokens each. */
+export function* tokenBatches(
+  items: readonly { length: number }[],
+  size = BATCH_TOKENS,
+): Generator<number[]> {
+  const waiting = [...items.keys()].sort((a, b) => items[a].length - items[b].length);
+  while (waiting.length > 0) {
+    const members: number[] = [];
+    for (let tokens = 0; tokens < size && waiting.length > 0;) {
+      members.push(waiting.pop()!);
+      tokens += items[members.at(-1)!].length + TEXT_OVERHEAD;
+    }
+    yield members;
+  }
+}
+
 /** The logits of each item, in order, computed in batches of like length. */
 export async function inferLogits<Item extends { length: number }>(
   network: Network<Item>,
   items: readonly Item[],
   run: (batch: Batch) => Promise<Value>,
 ): Promise<Float32Array[]> {
-  const waiting = [...items.keys()].sort((a, b) => items[a].length - items[b].length);
   const logits = new Array<Float32Array>(items.length);
-  while (waiting.length > 0) {
-    const members: number[] = [];
-    for (let tokens = 0; tokens < BATCH_TOKENS && waiting.length > 0;) {
-      members.push(waiting.pop()!);
-      tokens += items[members.at(-1)!].length + TEXT_OVERHEAD;
-    }
+  for (const members of tokenBatches(items, network.batchTokens)) {
     const batch = network.collate(members.map((index) => items[index]));
     const { data, shape } = await run(batch);
     batch.order.forEach((member, row) => {

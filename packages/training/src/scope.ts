@@ -12,6 +12,10 @@ export function fanIn(inputs: number): Initializer {
   return (random) => (2 * random.next() - 1) / Math.sqrt(inputs);
 }
 
+export function normal(deviation: number): Initializer {
+  return (random) => deviation * random.normal();
+}
+
 interface Declared {
   tensor: Tensor;
   shape: readonly number[];
@@ -50,19 +54,26 @@ export class Scope {
     return this.shared.get(this.prefix + name)!;
   }
 
-  dropout(site: string, x: Tensor, rate: number): Tensor {
-    return dropout(x, this.training ? rate : 0, this.prefix + site);
+  dropout(site: string, x: Tensor, rate: number, widest?: number): Tensor {
+    return dropout(x, this.training ? rate : 0, this.prefix + site, widest);
   }
 
-  /** Starting values of all weights so far. Each depends on the seed and its own name alone. */
-  initialWeights(seed: number): Weights {
+  /** The shape of each weight so far. */
+  get shapes(): Map<string, readonly number[]> {
+    return new Map([...this.declared].map(([name, { shape }]) => [name, shape]));
+  }
+
+  /** Starting values of the weights so far that are not `given`. Each depends on the seed and its name alone. */
+  initialWeights(seed: number, given: Weights = {}): Weights {
     return Object.fromEntries(
-      [...this.declared].map(([name, { shape, initializer }]) => {
-        const [random, data] = [new Random(seed, name), new Float32Array(sizeOf(shape))];
-        if (initializer !== zeros)
-          for (let index = 0; index < data.length; index++) data[index] = initializer(random);
-        return [name, { shape, data }];
-      }),
+      [...this.declared]
+        .filter(([name]) => !(name in given))
+        .map(([name, { shape, initializer }]) => {
+          const [random, data] = [new Random(seed, name), new Float32Array(sizeOf(shape))];
+          if (initializer !== zeros)
+            for (let index = 0; index < data.length; index++) data[index] = initializer(random);
+          return [name, { shape, data }];
+        }),
     );
   }
 

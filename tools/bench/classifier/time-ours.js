@@ -23,8 +23,11 @@ async function train() {
     if (step === WARM_UP_STEPS) start = performance.now();
     const { layout, feeds, order } = network.collate(texts.map((text) => text.map((id) => job.words[id])));
     if (!losses.has(layout)) losses.set(layout, objective.loss(network.logits(new Scope(true), layout)));
-    const all = { ...feeds, ...objective.feeds(order.map((row) => targets[row])) };
-    await trainer.step(losses.get(layout), all, { ...rates, step: step + 1 }, String(step));
+    const all = { ...feeds, ...objective.feeds(order.map((row) => [targets[row]])) };
+    await trainer.step([{ loss: losses.get(layout), feeds: all, seed: String(step) }], {
+      ...rates,
+      step: step + 1,
+    });
   }
   return (performance.now() - start) / 1000 / (job.batches.length - WARM_UP_STEPS);
 }

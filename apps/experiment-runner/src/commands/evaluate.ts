@@ -13,16 +13,18 @@ export function register(program: Command): void {
     .description('score a saved model on labelled texts')
     .argument('<model>', 'the folder that train wrote')
     .argument('<data...>', 'CSV, TSV, xlsx or JSON Lines files, or globs');
-  addFlags(command, 'columns', 'threads', 'engine', 'json').action(
+  addFlags(command, 'columns', 'threads', 'engine', 'int8', 'json').action(
     async (folder: string, data: string[], flags: Flags) => {
       const [{ evaluate, load }, { readExamples }] = await Promise.all([
         import('@covtinet/classify'),
         import('@covtinet/datasets'),
       ]);
-      const [model, examples] = await Promise.all([
-        load(folder, flags),
-        readExamples(data, { ...flags, ...control() }),
-      ]);
+      const model = await load(folder, flags);
+      const examples = await readExamples(data, {
+        ...flags,
+        multiLabel: Boolean(model.multiLabel),
+        ...control(),
+      });
       const scores = await evaluate(model, examples, control());
       await (flags.json ? printJson(scores) : print(describeScores(scores)));
     },

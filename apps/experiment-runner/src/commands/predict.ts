@@ -6,8 +6,10 @@ import { control, plain, print } from '../terminal.js';
 
 type Flags = LoadOptions & ReadOptions & { out?: string; json?: boolean; force?: boolean };
 
-const asJson = ({ id, label, scores }: PredictedRow): string => JSON.stringify({ id, label, scores });
-const asText = ({ label, scores }: PredictedRow): string => `${plain(label)}\t${scores[label].toFixed(4)}`;
+const asJson = ({ id, label, labels, scores }: PredictedRow): string =>
+  JSON.stringify({ id, ...(labels ? { labels } : { label }), scores });
+const asText = ({ label, labels = [label], scores }: PredictedRow): string =>
+  `${plain(labels.join(';'))}\t${labels.map((name) => scores[name].toFixed(4)).join(';')}`;
 
 export function register(program: Command): void {
   const command = program
@@ -16,7 +18,7 @@ export function register(program: Command): void {
     .argument('<model>', 'the folder that train wrote')
     .argument('[file]', 'a table, or one text a line (default: stdin)')
     .option('--out <file>', "write the input's columns and the predictions as .csv, .tsv, .xlsx or .jsonl");
-  addFlags(command, 'columns', 'threads', 'engine', 'json', 'force').action(
+  addFlags(command, 'columns', 'threads', 'engine', 'int8', 'json', 'force').action(
     async (folder: string, file: string | undefined, flags: Flags) => {
       const { load, predictRows, writePredictions } = await import('@covtinet/classify');
       const model = await load(folder, flags);

@@ -15,7 +15,7 @@ export function register(program: Command): void {
     .description('train a classifier on labelled texts and save it')
     .argument('<data...>', 'CSV, TSV, xlsx or JSON Lines files, or globs')
     .requiredOption('--out <folder>', 'where to save the model')
-    .option('--model <name>', 'covtinet (default) or acnn')
+    .option('--model <name>', 'covtinet (default), acnn or hf:<hub id or folder>')
     .option('--resume', 'continue an interrupted run')
     .optionsGroup('Validation and testing:')
     .option('--valid <file>', 'labelled texts that choose the epoch (default: split off the data)')
@@ -25,7 +25,7 @@ export function register(program: Command): void {
     .option('--folds <k>', 'cross-validate, then train on all the data', number)
     .optionsGroup('Word vectors:')
     .option('--vectors <file>', 'vectors to use; given one, its partner is trained; repeatable', repeated)
-    .option('--corpus <file>', 'more text for the vectors that are trained; repeatable', repeated)
+    .option('--corpus <file>', 'unlabelled text for the vectors or the transformer; repeatable', repeated)
     .option('--embeddings <list>', 'vectors to train: any of glove,fasttext,word2vec, or none', names)
     .option('--dim <n>', 'dimensions of the vectors that are trained', number)
     .option('--embedding-epochs <n>', 'passes of their training', number)
@@ -37,20 +37,21 @@ export function register(program: Command): void {
     .option('--no-position-encoding', 'leave position encoding out')
     .option('--attention', 'attend over the words (default for covtinet)')
     .option('--no-attention', 'leave that attention out')
-    .option('--max-length <n>', 'words of a text that are read', number)
+    .option('--max-length <n>', 'words or tokens of a text that are read', number)
     .option('--stop-words', 'drop Bengali stop words')
     .option('--filters <n>', 'filters of each kernel size', number)
     .option('--dropout <x>', 'dropout before the output layer', number)
     .option('--word-dropout <x>', 'share of words left out at random in training', number)
-    .optionsGroup('Optimisation:')
-    .option('--epochs <n>', 'the most passes over the data (default: by its size)', number)
-    .option('--patience <n>', 'stop after this many epochs without a better validation score', number)
-    .option('--batch-size <n>', 'texts in one update', number)
-    .option('--learning-rate <x>', 'peak learning rate of AdamW', number)
-    .option('--schedule <name>', 'linear (default), cosine or constant')
+    .optionsGroup('Transformers:')
+    .option('--freeze <n>', 'keep the embeddings and this many lower layers as they are', number)
+    .option('--lora <rank>', 'learn low-rank updates in place of the weights', number)
+    .option('--corpus-epochs <n>', 'passes of masked-language training over --corpus', number);
+  addFlags(command, 'memory').optionsGroup('Optimisation:');
+  addFlags(command, 'fit')
     .option('--label-smoothing <x>', 'share of each target that is spread over all labels', number)
-    .option('--class-weights <rule>', 'sqrt (default), balanced or none')
-    .optionsGroup('Input and output:');
+    .option('--class-weights <rule>', 'sqrt, balanced or none')
+    .optionsGroup('Input and output:')
+    .option('--multi-label', 'a text may have any number of labels: a field such as a;b, or 0/1 columns');
   addFlags(command, 'normalize', 'columns', 'seed', 'threads', 'engine', 'json', 'force').action(
     async (data: string[], { out, json, ...options }: Flags) => {
       const { trainFiles } = await import('@covtinet/classify');

@@ -1,7 +1,8 @@
-import { parseOptions, type Example, type RunControl } from '@covtinet/core';
+import { parseOptions, withoutUndefined, type AnyExample } from '@covtinet/core';
+import { taskOptions } from '@covtinet/datasets';
 import { WordVectors } from '@covtinet/embeddings-core';
 import { backendOptions } from '@covtinet/tensor';
-import { fitOptions } from '@covtinet/training';
+import { classifierFitOptions, type Resumable } from '@covtinet/training';
 import { z } from 'zod';
 import { EMBEDDING_METHODS, KIND_NAMES, KINDS } from '../kinds.js';
 import { networkSettings, preprocessingSettings } from '../settings.js';
@@ -14,12 +15,9 @@ const settingsSchema = z.strictObject({
   model: z.enum(KIND_NAMES).default('covtinet'),
   ...preprocessingSettings.shape,
   ...networkSettings.shape,
-  ...fitOptions.shape,
+  ...taskOptions.shape,
+  ...classifierFitOptions.shape,
   ...backendOptions.shape,
-  classWeights: z.enum(['sqrt', 'balanced', 'none']).default('sqrt'),
-  labelSmoothing: z.number().min(0).lt(1).default(0.1),
-  /** The share of the examples that is set aside for validation when `valid` is not given. */
-  validFraction: z.number().min(0).max(0.5).default(0.1),
   /** Vector files, or vectors in memory. */
   vectors: z.union([z.array(vectorSource), vectorSource.transform(asList)]).default([]),
   /** Unlabelled text for the vectors that are trained: files, globs, or texts in memory. */
@@ -34,18 +32,12 @@ const settingsSchema = z.strictObject({
 
 export type TrainSettings = z.output<typeof settingsSchema>;
 
-export interface TrainNetworkOptions extends z.input<typeof settingsSchema>, RunControl {
-  valid?: readonly Example[];
-  /** A folder that keeps the run's state, so that it can be resumed. Remove it once the model is saved. */
-  checkpoint?: string;
-  /** Continue the run in `checkpoint`. */
-  resume?: boolean;
-  /** Discard the run in `checkpoint`. */
-  force?: boolean;
+export interface TrainNetworkOptions extends z.input<typeof settingsSchema>, Resumable {
+  valid?: readonly AnyExample[];
 }
 
 export function trainSettings(options: z.input<typeof settingsSchema>): TrainSettings {
-  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const given = withoutUndefined(options);
   const { model } = parseOptions(settingsSchema, given);
   return parseOptions(settingsSchema, { ...KINDS[model].defaults, ...given });
 }

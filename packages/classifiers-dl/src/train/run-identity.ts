@@ -1,6 +1,5 @@
-import type { Example } from '@covtinet/core';
 import { bytesOf, explainFileError } from '@covtinet/core/node';
-import { expandPaths, hashExamples } from '@covtinet/datasets';
+import { expandPaths, type Task } from '@covtinet/datasets';
 import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
@@ -8,17 +7,12 @@ import type { TrainSettings } from './options.js';
 
 type Source = TrainSettings['vectors' | 'corpus'][number];
 
-/** All that decides a run's result. Where it computes is left out, so that it can resume on another machine. */
-export async function runIdentity(
-  settings: TrainSettings,
-  examples: readonly Example[],
-  valid?: readonly Example[],
-): Promise<Record<string, unknown>> {
+/** All that decides a run's result. */
+export async function runIdentity(settings: TrainSettings, task: Task): Promise<object> {
   return {
     ...settings,
-    ...{ threads: undefined, backend: undefined, device: undefined },
-    data: hashExamples(examples),
-    valid: valid && hashExamples(valid),
+    data: task.dataHash,
+    valid: task.validHash,
     vectors: await Promise.all(settings.vectors.map(fingerprint)),
     corpus: await Promise.all(settings.corpus.map(fingerprint)),
   };

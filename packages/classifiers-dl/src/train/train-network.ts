@@ -1,17 +1,15 @@
 import {
-  InputError,
-  note,
   underPrefix,
   withPrefix,
+  type AnyExample,
   type Classifier,
-  type Example,
   type NamedArrays,
   type RunControl,
 } from '@covtinet/core';
 import type { StoredModel } from '@covtinet/core/node';
-import { hashExamples } from '@covtinet/datasets';
+import { prepareTask } from '@covtinet/datasets';
 import { backendOptions, openBackend } from '@covtinet/tensor';
-import { Checkpoint, classWeights, fit, singleLabel } from '@covtinet/training';
+import { fitClassifier, withCheckpoint, type Checkpoint } from '@covtinet/training';
 import { chooseNgrams } from '../corrections.js';
 import { openEmbedding } from '../embedding.js';
 import { neuralClassifier } from '../neural-classifier.js';
@@ -19,69 +17,50 @@ import { networkSettings, preprocessingSettings } from '../settings.js';
 import { storedNetwork, vectorsPart } from '../stored-network.js';
 import { fitFusionPca } from './fit-fusion-pca.js';
 import { trainSettings, type TrainNetworkOptions, type TrainSettings } from './options.js';
-import { prepareData, type PreparedData } from './prepare-data.js';
 import { prepareVectors } from './prepare-vectors.js';
 import { runIdentity } from './run-identity.js';
+import { tokenizeTask } from './tokenize-task.js';
 
 export async function trainNetwork(
-  examples: readonly Example[],
+  examples: readonly AnyExample[],
   options: TrainNetworkOptions = {},
 ): Promise<Classifier> {
-  const { valid, checkpoint: folder, resume, force, signal, onProgress, ...rest } = options;
+  const { valid, checkpoint, resume, force, signal, onProgress, ...rest } = options;
   const control = { signal, onProgress };
   const settings = trainSettings(rest);
-  const data = prepareData({ examples, valid }, settings, control);
-  const checkpoint = folder
-    ? await Checkpoint.open(folder, await runIdentity(settings, examples, valid), { resume, force })
-    : undefined;
-  if (resume && checkpoint?.empty) note(control, 'There is no run to resume, so a new one starts.');
-  try {
-    const manifest = {
-      kind: settings.model,
-      labels: data.labels,
-      preprocessing: preprocessingSettings.parse(settings),
-      settings: networkSettings.parse(settings),
-      seed: settings.seed,
-      dataHash: hashExamples(examples),
-    };
-    const parts = await fixedParts(settings, data, control, checkpoint);
-    const { weights, ...course } = await fit(
-      {
-        ...control,
-        network: storedNetwork({ manifest, parts }),
-        objective: singleLabel(
-          classWeights(data.train.targets, data.labels.length, settings.classWeights),
-          settings.labelSmoothing,
-        ),
-        backend: await openBackend(settings),
-        train: data.train,
-        valid: data.valid,
-        checkpoint,
-      },
+  const task = prepareTask({ examples, valid }, settings, control);
+  const items = tokenizeTask(task, settings, control);
+  const description = {
+    kind: settings.model,
+    labels: task.labels,
+    preprocessing: preprocessingSettings.parse(settings),
+    settings: networkSettings.parse(settings),
+  };
+  const identity = (): Promise<object> => runIdentity(settings, task);
+  return withCheckpoint({ checkpoint, resume, force, ...control }, identity, async (checkpoint) => {
+    const parts = await fixedParts(
+      settings,
+      { items: items.train, texts: task.train.texts },
+      control,
+      checkpoint,
+    );
+    const network = storedNetwork({ manifest: description, parts });
+    const backend = await openBackend(settings);
+    const { weights, outcome } = await fitClassifier(
+      { ...control, network, backend, task, items, checkpoint },
       settings,
     );
-    const training = {
-      ...course,
-      classWeights: settings.classWeights,
-      trainedOn: data.train.items.length,
-      validatedOn: data.valid.items.length,
-    };
     return neuralClassifier(
-      { manifest: { ...manifest, training }, parts: { ...parts, network: weights } },
+      { manifest: { ...description, ...outcome }, parts: { ...parts, network: weights } },
       backendOptions.parse(settings),
     );
-  } catch (error) {
-    // A run that diverged would do so again, and would only stand in the way of the next.
-    if (checkpoint?.empty || (error instanceof InputError && error.code === 'diverged'))
-      await checkpoint?.remove();
-    throw error;
-  }
+  });
 }
 
 /** What is settled before the network trains. Threads make vectors differ from run to run, so they are kept. */
 async function fixedParts(
   settings: TrainSettings,
-  { train, texts }: PreparedData,
+  { items, texts }: { items: string[][]; texts: string[] },
   control: RunControl,
   checkpoint?: Checkpoint,
 ): Promise<StoredModel['parts']> {
@@ -89,8 +68,7 @@ async function fixedParts(
   if (saved) return Object.fromEntries(saved.facts.map((part) => [part, underPrefix(part, saved.arrays)]));
 
   const wordCounts = new Map<string, number>();
-  for (const words of train.items)
-    for (const word of words) wordCounts.set(word, (wordCounts.get(word) ?? 0) + 1);
+  for (const words of items) for (const word of words) wordCounts.set(word, (wordCounts.get(word) ?? 0) + 1);
   const vectors = await prepareVectors(settings, { ...control, texts, wordCounts });
   const parts: Record<string, NamedArrays> = Object.fromEntries(
     vectors.map((arrays, index) => [vectorsPart(index), arrays]),

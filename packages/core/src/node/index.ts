@@ -3,6 +3,19 @@ export { checkModelOutput, readManifest, readModel, writeModel } from './model-f
 export type { Manifest, StoredModel } from './model-folder.js';
 export { checkOutput, writeAtomically } from './output.js';
 export type { OutputRules } from './output.js';
-export { bytesOf, readSafetensors, writeSafetensors } from './safetensors.js';
-export { PredictorPool } from './predictor-pool.js';
+export {
+  bytesOf,
+  damaged,
+  ELEMENT_BYTES,
+  readRange,
+  readRawTensors,
+  readSafetensors,
+  writeSafetensors,
+} from './safetensors.js';
+export { checkExportOutput, writeExport } from './export-folder.js';
+export type { ExportFiles } from './export-folder.js';
+export { proven, storedClassifier } from './stored-classifier.js';
+export type { Served } from './stored-classifier.js';
 export { servePredictions } from './serve-predictions.js';
+export type { Scorer } from './serve-predictions.js';
+export type { RawTensor } from './safetensors.js';

@@ -16,6 +16,7 @@ const MAX_MANIFEST_BYTES = 64 * 2 ** 20;
 const manifestSchema = z.object({
   kind: z.string(),
   labels: z.array(z.string()).min(2),
+  multiLabel: z.object({ thresholds: z.array(z.number()), atLeastOne: z.boolean() }).optional(),
   preprocessing: z.record(z.string(), z.unknown()),
   settings: z.record(z.string(), z.unknown()),
   seed: z.number(),
@@ -24,10 +25,15 @@ const manifestSchema = z.object({
   training: z.record(z.string(), z.unknown()).optional(),
 });
 
-const storedSchema = manifestSchema.extend({
-  /** Names of the safetensors files, without the extension. They cannot lead out of the folder. */
-  parts: z.array(z.string().regex(/^[\w-]+$/)),
-});
+const storedSchema = manifestSchema
+  .extend({
+    /** Names of the safetensors files, without the extension. They cannot lead out of the folder. */
+    parts: z.array(z.string().regex(/^[\w-]+$/)),
+  })
+  .refine(
+    ({ labels, multiLabel }) => (multiLabel?.thresholds ?? labels).length === labels.length,
+    'each label needs one threshold',
+  );
 
 export type Manifest = z.output<typeof manifestSchema>;
 

@@ -1,5 +1,5 @@
-import { indexOfLargest } from '../arrays.js';
 import type { Prediction } from '../classifier.js';
+import { predictionOf } from '../decision.js';
 import { InputError } from '../errors.js';
 import { noteTexts, type RunControl } from '../progress.js';
 import type { Scored } from './predictor-protocol.js';
@@ -11,6 +11,14 @@ const CHUNK_CHARACTERS = 48_000;
 const TEXT_OVERHEAD = 48;
 /** Each worker has its own runtime, so past this many, further cores go to threads within them. */
 const MAX_WORKERS = 8;
+
+export interface PoolPlan {
+  script: URL;
+  /** For a slow model, fewer characters a chunk. */
+  chunkCharacters?: number;
+  /** For a large model, fewer copies of it. */
+  maxWorkers?: number;
+}
 
 interface Call extends RunControl {
   texts: readonly string[];
@@ -35,9 +43,9 @@ export class PredictorPool {
   #disposed = false;
 
   constructor(
-    private readonly script: URL,
+    private readonly plan: PoolPlan,
     private readonly model: unknown,
-    private readonly labels: readonly string[],
+    private readonly outputs: Parameters<typeof predictionOf>[1],
     private readonly cores: number,
   ) {}
 
@@ -93,18 +101,19 @@ export class PredictorPool {
   #freeThread(): PredictorThread | undefined {
     this.#threads = this.#threads.filter((thread) => thread.alive);
     const idle = this.#threads.find((thread) => thread.idle);
-    const workers = Math.min(this.cores, MAX_WORKERS);
+    const workers = Math.min(this.cores, this.plan.maxWorkers ?? MAX_WORKERS);
     if (idle || this.#threads.length === workers) return idle;
-    this.#threads.push(new PredictorThread(this.script, this.model, Math.floor(this.cores / workers)));
+    this.#threads.push(new PredictorThread(this.plan.script, this.model, Math.floor(this.cores / workers)));
     return this.#threads.at(-1);
   }
 
   #nextChunk(): Slot[] {
     const slots: Slot[] = [];
+    const { chunkCharacters = CHUNK_CHARACTERS } = this.plan;
     let characters = 0;
-    while (characters < CHUNK_CHARACTERS && this.#waiting.length > 0) {
+    while (characters < chunkCharacters && this.#waiting.length > 0) {
       const call = this.#waiting.shift()!;
-      while (characters < CHUNK_CHARACTERS && call.sent < call.texts.length) {
+      while (characters < chunkCharacters && call.sent < call.texts.length) {
         characters += call.texts[call.sent].length + TEXT_OVERHEAD;
         slots.push({ call, index: call.sent++ });
       }
@@ -114,13 +123,10 @@ export class PredictorPool {
   }
 
   #deliver(slots: Slot[], { probabilities, remarks }: Scored): void {
-    const { labels } = this;
+    const { labels } = this.outputs;
     slots.forEach(({ call, index }, row) => {
       const scores = probabilities.subarray(row * labels.length, (row + 1) * labels.length);
-      call.predictions[index] = {
-        label: labels[indexOfLargest(scores)],
-        scores: Object.fromEntries(labels.map((label, column) => [label, scores[column]])),
-      };
+      call.predictions[index] = predictionOf(scores, this.outputs);
       call.done++;
     });
     for (const [remark, rows] of Object.entries(remarks)) {

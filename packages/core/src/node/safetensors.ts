@@ -6,6 +6,18 @@ import { explainFileError } from './file-errors.js';
 
 const ARRAY_TYPES = { F32: Float32Array, I32: Int32Array, F16: Uint16Array, U8: Uint8Array };
 type Dtype = keyof typeof ARRAY_TYPES;
+export const ELEMENT_BYTES: Record<string, number> = {
+  F64: 8,
+  I64: 8,
+  F32: 4,
+  I32: 4,
+  F16: 2,
+  BF16: 2,
+  I16: 2,
+  U8: 1,
+  I8: 1,
+  BOOL: 1,
+};
 const DTYPES = Object.keys(ARRAY_TYPES) as Dtype[];
 
 /** The format's own limit on its JSON header. */
@@ -16,13 +28,20 @@ const READ_BYTES = 2 ** 30;
 const count = z.int().nonnegative();
 const headerSchema = z
   .object({ __metadata__: z.record(z.string(), z.string()).optional() })
-  .catchall(
-    z.object({ dtype: z.enum(DTYPES), shape: z.array(count), data_offsets: z.tuple([count, count]) }),
-  );
+  .catchall(z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) }));
 
 export interface Safetensors {
   arrays: NamedArrays;
   metadata: Record<string, string>;
+}
+
+/** A tensor as a file holds it. `dtype` is safetensors' name for its type. */
+export interface RawTensor {
+  dtype: string;
+  shape: number[];
+  buffer: ArrayBuffer;
+  /** Whether a matrix lies column by column. */
+  isTransposed?: boolean;
 }
 
 export function bytesOf(data: NumberArray): Uint8Array {
@@ -54,29 +73,59 @@ export async function writeSafetensors(
 
 /** Reads a safetensors file. With `shared`, worker threads can use the arrays without copying them. */
 export async function readSafetensors(file: string, { shared = false } = {}): Promise<Safetensors> {
+  const { tensors, metadata } = await readRawTensors(file, { shared });
+  const arrays = [...tensors].map(([name, { dtype, shape, buffer }]) => {
+    if (!DTYPES.includes(dtype as Dtype)) throw damaged(file, `"${name}" has the type ${dtype}`);
+    return [name, { shape, data: new ARRAY_TYPES[dtype as Dtype](buffer) }];
+  });
+  return { arrays: Object.fromEntries(arrays), metadata };
+}
+
+/** Reads the tensors that are `wanted`, of whatever type. The layout of the others is checked too. */
+export async function readRawTensors(
+  file: string,
+  { shared = false, wanted }: { shared?: boolean; wanted?: (name: string) => boolean } = {},
+): Promise<{ tensors: Map<string, RawTensor>; metadata: Record<string, string> }> {
   let handle: FileHandle | undefined;
   try {
     handle = await open(file);
     const { size } = await handle.stat();
     const { start, header } = await readHeader(handle, file, size);
-    const { __metadata__: metadata = {}, ...entries } = header;
-    const arrays: [string, NamedArrays[string]][] = [];
-    let position = 0;
-    for (const [name, { dtype, shape, data_offsets }] of Object.entries(entries).sort(
+    const { __metadata__: metadata = {}, ...rest } = header;
+    const entries = Object.entries(rest).sort(
       ([, a], [, b]) => a.data_offsets[0] - b.data_offsets[0] || a.data_offsets[1] - b.data_offsets[1],
-    )) {
-      const [begin, end] = data_offsets;
-      const Type = ARRAY_TYPES[dtype];
-      if (begin !== position || end - begin !== sizeOf(shape) * Type.BYTES_PER_ELEMENT) {
+    );
+    let position = 0;
+    for (const [
+      name,
+      {
+        dtype,
+        shape,
+        data_offsets: [begin, end],
+      },
+    ] of entries) {
+      if (!Object.hasOwn(ELEMENT_BYTES, dtype))
+        throw damaged(file, `"${name}" has a type that cannot be read`);
+      if (begin !== position || end - begin !== sizeOf(shape) * ELEMENT_BYTES[dtype]) {
         throw damaged(file, `"${name}" is not where its shape puts it`);
       }
       if (start + end > size) throw damaged(file, `it ends inside "${name}"`);
-      const buffer = new (shared ? SharedArrayBuffer : ArrayBuffer)(end - begin) as ArrayBuffer;
-      await fill(handle, file, buffer, start + begin);
-      arrays.push([name, { shape, data: new Type(buffer) }]);
       position = end;
     }
-    return { arrays: Object.fromEntries(arrays), metadata };
+    const tensors = new Map<string, RawTensor>();
+    for (const [
+      name,
+      {
+        dtype,
+        shape,
+        data_offsets: [begin, end],
+      },
+    ] of entries) {
+      if (wanted && !wanted(name)) continue;
+      const buffer = await readRange(handle, file, { start: start + begin, length: end - begin }, shared);
+      tensors.set(name, { dtype, shape, buffer });
+    }
+    return { tensors, metadata };
   } catch (error) {
     throw explainFileError(error, file);
   } finally {
@@ -89,10 +138,12 @@ async function readHeader(
   file: string,
   size: number,
 ): Promise<{ start: number; header: z.output<typeof headerSchema> }> {
-  const length = Number(new DataView(await fill(handle, file, new ArrayBuffer(8), 0)).getBigUint64(0, true));
+  const length = Number(
+    new DataView(await readRange(handle, file, { start: 0, length: 8 })).getBigUint64(0, true),
+  );
   if (length > Math.min(MAX_HEADER_BYTES, size - 8))
     throw damaged(file, 'its header is longer than the file');
-  const text = Buffer.from(await fill(handle, file, new ArrayBuffer(length), 8)).toString();
+  const text = Buffer.from(await readRange(handle, file, { start: 8, length })).toString();
   try {
     return { start: 8 + length, header: headerSchema.parse(JSON.parse(text)) };
   } catch {
@@ -100,24 +151,25 @@ async function readHeader(
   }
 }
 
-async function fill(
+export async function readRange(
   handle: FileHandle,
   file: string,
-  buffer: ArrayBuffer,
-  position: number,
+  { start, length }: { start: number; length: number },
+  shared = false,
 ): Promise<ArrayBuffer> {
+  const buffer = new (shared ? SharedArrayBuffer : ArrayBuffer)(length) as ArrayBuffer;
   for (let done = 0; done < buffer.byteLength;) {
     const part = new Uint8Array(buffer, done, Math.min(READ_BYTES, buffer.byteLength - done));
-    const { bytesRead } = await handle.read(part, 0, part.length, position + done);
+    const { bytesRead } = await handle.read(part, 0, part.length, start + done);
     if (bytesRead === 0) throw damaged(file, 'it ends early');
     done += bytesRead;
   }
   return buffer;
 }
 
-function damaged(file: string, detail: string): InputError {
+export function damaged(file: string, detail: string): InputError {
   return new InputError('bad-model', `This file is truncated or damaged: ${detail}.`, {
     file,
-    remedy: 'Copy it again, or train the model again.',
+    remedy: 'Copy it again. If it is from the hub, delete it and it is fetched anew.',
   });
 }

@@ -1,5 +1,6 @@
-import { looksLikeBijoy, tokenize } from '@covtinet/bengali-normalizer';
+import { looksLikeBijoy } from '@covtinet/bengali-normalizer';
 import { InputError, parseOptions, type RunControl } from '@covtinet/core';
+import { wordsOf } from '@covtinet/datasets/presets';
 import { closeSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { z } from 'zod';
@@ -31,7 +32,7 @@ export async function encodeCorpus(
   const settings = parseOptions(corpusSchema, options);
   const { normalize: preset, stopWords } = settings;
   const file = openSpillFile();
-  const writer = new TokenWriter(file, (text) => tokenize(text, { preset, stopWords }));
+  const writer = new TokenWriter(file, (text) => wordsOf(text, { preset, stopWords }));
   try {
     const opening = await writeTokens([sources].flat(), writer, settings, options);
     const { ids, words } = chooseWords(writer, settings);

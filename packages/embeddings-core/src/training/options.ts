@@ -1,4 +1,4 @@
-import { PRESETS } from '@covtinet/bengali-normalizer';
+import { PRESETS } from '@covtinet/datasets/presets';
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 

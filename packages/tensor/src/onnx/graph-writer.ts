@@ -1,4 +1,5 @@
 import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
+import { InputError } from '@covtinet/core';
 import {
   AttributeProto_AttributeType as AttributeType,
   ModelProtoSchema,
@@ -14,7 +15,19 @@ import type { Dtype, Value } from '../tensor.js';
 const OPSET = 18n;
 const IR_VERSION = 8n;
 
+/** A protobuf message ends at 2 GiB, of which the nodes take a little. */
+const MAX_CONSTANT_BYTES = 2.1e9;
+
 export const DATA_TYPES = { float32: DataType.FLOAT, int32: DataType.INT32, int64: DataType.INT64 };
+const ARRAY_TYPES = [
+  [Float32Array, DataType.FLOAT],
+  [Int32Array, DataType.INT32],
+  [BigInt64Array, DataType.INT64],
+  [Int8Array, DataType.INT8],
+  [Uint8Array, DataType.UINT8],
+] as const;
+
+type Constant = { data: Value['data'] | BigInt64Array | Int8Array | Uint8Array; shape: readonly number[] };
 
 type Attributes = Record<string, number | number[] | { float: number }>;
 
@@ -27,9 +40,9 @@ export class GraphWriter {
   /** Where each named extent can be read. */
   readonly #extents = new Map<string, { input: string; axis: number }>();
   #names = 0;
+  #bytes = 0;
 
-  input(shape: Shape, dtype: Dtype): string {
-    const name = this.#name('input');
+  input(shape: Shape, dtype: keyof typeof DATA_TYPES, name = this.#name('input')): string {
     this.#inputs.push(valueInfo(name, dtype, shape));
     shape.forEach((dim, axis) => {
       if (typeof dim === 'string' && !this.#extents.has(dim)) this.#extents.set(dim, { input: name, axis });
@@ -37,17 +50,22 @@ export class GraphWriter {
     return name;
   }
 
-  constant({ data, shape }: Value | { data: BigInt64Array; shape: number[] }): string {
+  constant({ data, shape }: Constant): string {
     const name = this.#name('constant');
-    const dtype = data instanceof Float32Array ? 'float32' : data instanceof Int32Array ? 'int32' : 'int64';
+    const [, dataType] = ARRAY_TYPES.find(([Type]) => data instanceof Type)!;
+    if ((this.#bytes += data.byteLength) > MAX_CONSTANT_BYTES) {
+      throw new InputError('too-large', 'This model does not fit in an ONNX file, which ends at 2 GiB.', {
+        remedy: 'Add --int8.',
+      });
+    }
     const rawData = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
-    this.#constants.push({ name, dims: shape.map(BigInt), dataType: DATA_TYPES[dtype], rawData });
+    this.#constants.push({ name, dims: shape.map(BigInt), dataType, rawData });
     return name;
   }
 
   scalar(value: number, dtype: Dtype = 'float32'): string {
     const data = dtype === 'int32' ? Int32Array.of(value) : Float32Array.of(value);
-    return this.#once(`${dtype} ${value}`, () => [this.constant({ data, shape: [] })])[0];
+    return this.once(`${dtype} ${value}`, () => [this.constant({ data, shape: [] })])[0];
   }
 
   /** An int64 vector, which the graph computes if any of `dims` is symbolic. */
@@ -56,7 +74,7 @@ export class GraphWriter {
       const write = (): string[] => [
         this.constant({ data: BigInt64Array.from(dims, BigInt), shape: [dims.length] }),
       ];
-      return this.#once(`int64 ${dims}`, write)[0];
+      return this.once(`int64 ${dims}`, write)[0];
     }
     const parts = dims.map((dim) => this.#extent(dim));
     return parts.length === 1 ? parts[0] : this.operator('Concat', parts, { axis: 0 });
@@ -67,7 +85,7 @@ export class GraphWriter {
   }
 
   operatorWithOutputs(count: number, opType: string, input: string[], attributes: Attributes): string[] {
-    return this.#once(JSON.stringify([count, opType, input, attributes]), () => {
+    return this.once(JSON.stringify([count, opType, input, attributes]), () => {
       const output = Array.from({ length: count }, () => this.#name(opType));
       this.#nodes.push({
         name: output[0],
@@ -81,9 +99,11 @@ export class GraphWriter {
   }
 
   /** The serialised model, and the names of its outputs. */
-  finish(outputs: { value: string; dtype: Dtype }[]): { model: Uint8Array; outputNames: string[] } {
-    const outputNames = outputs.map(({ value }) => {
-      const name = this.#name('output');
+  finish(outputs: { value: string; dtype: Dtype; name?: string; shape?: Shape }[]): {
+    model: Uint8Array;
+    outputNames: string[];
+  } {
+    const outputNames = outputs.map(({ value, name = this.#name('output') }) => {
       this.#nodes.push({ name, opType: 'Identity', input: [value], output: [name] });
       return name;
     });
@@ -95,7 +115,7 @@ export class GraphWriter {
         node: this.#nodes,
         initializer: this.#constants,
         input: this.#inputs,
-        output: outputs.map(({ dtype }, index) => valueInfo(outputNames[index], dtype)),
+        output: outputs.map(({ dtype, shape }, index) => valueInfo(outputNames[index], dtype, shape)),
       },
     });
     return { model: toBinary(ModelProtoSchema, model), outputNames };
@@ -114,7 +134,8 @@ export class GraphWriter {
     return terms.reduce((a, b) => this.operator('Add', [a, b]));
   }
 
-  #once(key: string, write: () => string[]): string[] {
+  /** Writes the same thing only once. */
+  once(key: string, write: () => string[]): string[] {
     if (!this.#written.has(key)) this.#written.set(key, write());
     return this.#written.get(key)!;
   }
@@ -132,7 +153,11 @@ function attribute([name, value]: [string, Attributes[string]]): MessageInitShap
   return { name, type: AttributeType.FLOAT, f: value.float };
 }
 
-function valueInfo(name: string, dtype: Dtype, shape?: Shape): MessageInitShape<typeof ValueInfoProtoSchema> {
+function valueInfo(
+  name: string,
+  dtype: keyof typeof DATA_TYPES,
+  shape?: Shape,
+): MessageInitShape<typeof ValueInfoProtoSchema> {
   const dim = shape?.map((extent) =>
     typeof extent === 'number'
       ? { value: { case: 'dimValue' as const, value: BigInt(extent) } }

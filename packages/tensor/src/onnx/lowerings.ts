@@ -28,6 +28,8 @@ export const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
   multiply: direct('Mul'),
   divide: direct('Div'),
   relu: direct('Relu'),
+  tanh: direct('Tanh'),
+  erf: direct('Erf'),
   exp: direct('Exp'),
   softmax: direct('Softmax'),
   logSoftmax: direct('LogSoftmax'),

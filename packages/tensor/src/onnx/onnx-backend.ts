@@ -6,8 +6,9 @@ export function onnxBackend(threads: number): Backend {
   return {
     name: 'onnx',
     device: 'cpu',
-    compile: (outputs, weights = {}) => onnxProgram(outputs, weights, { threads, fixed: true }),
-    train: (state) =>
-      new HostTrainer(state, (outputs, weights) => onnxProgram(outputs, weights, { threads, fixed: false })),
+    compile: (outputs, fixed = {}, { int8 } = {}) =>
+      onnxProgram(outputs, { fixed, changing: {}, int8, threads }),
+    train: (state, fixed = {}) =>
+      new HostTrainer(state, (outputs, changing) => onnxProgram(outputs, { fixed, changing, threads })),
   };
 }

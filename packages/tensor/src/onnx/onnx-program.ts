@@ -6,13 +6,13 @@ import { emit } from './emit.js';
 
 const LOG_FATAL_ONLY = 4;
 
-/** With `fixed` the weights are compiled in. Otherwise each run reads them where they lie. */
+/** The `fixed` weights are compiled in. Each run reads the `changing` ones where they lie. */
 export async function onnxProgram(
   outputs: readonly Tensor[],
-  weights: Weights,
-  { threads, fixed }: { threads: number; fixed: boolean },
+  { fixed, changing, int8, threads }: { fixed: Weights; changing: Weights; int8?: boolean; threads: number },
 ): Promise<Program> {
-  const { model, leaves, inputNames, outputNames } = emit(outputs, fixed ? weights : undefined);
+  const { model, leaves, inputNames, outputNames } = emit(outputs, { fixed, int8 });
+  const weights = { ...fixed, ...changing };
   const session = await ort.InferenceSession.create(model, {
     intraOpNumThreads: threads,
     // Shapes change with every batch, so a remembered layout only costs memory.

@@ -41,15 +41,6 @@ export function addAll(terms: readonly Tensor[]): Tensor {
   return terms.reduce((total, term) => add(total, term));
 }
 
-/** 1 where x > 0, else 0. */
-function isPositive(x: Tensor): Tensor {
-  return node({ type: 'isPositive' }, [x], x.shape, () => []);
-}
-
-export function relu(x: Tensor): Tensor {
-  return node({ type: 'relu' }, [x], x.shape, (dy, y) => [multiply(dy, isPositive(y))]);
-}
-
 export function exp(x: Tensor): Tensor {
   return node({ type: 'exp' }, [x], x.shape, (dy, y) => [multiply(dy, y)]);
 }

@@ -82,6 +82,14 @@ export class PackedVectors {
     return found;
   }
 
+  /** The words that have a row of their own. */
+  words(): string[] {
+    const text = Buffer.from(this.#units.buffer, this.#units.byteOffset, this.#units.byteLength);
+    return Array.from(this.#starts.subarray(1), (end, index) =>
+      text.toString('utf16le', 2 * this.#starts[index], 2 * end),
+    );
+  }
+
   #indexOf(word: string): number {
     const slots = this.#slots;
     const mask = slots.length - 1;

@@ -1,0 +1,26 @@
+import { InputError, note, type RunControl } from '@covtinet/core';
+import type { Task } from '@covtinet/datasets';
+import { BIJOY_REMARK, readWords } from '../read-words.js';
+import type { TrainSettings } from './options.js';
+
+export type TaskWords = Record<'train' | 'valid', string[][]>;
+
+/** The words of a task's texts. It is an error if most texts have none. */
+export function tokenizeTask(task: Task, settings: TrainSettings, control: RunControl): TaskWords {
+  const tokenized = (texts: string[], name: string): string[][] => {
+    const { words, remarks } = readWords(texts, settings, settings.maxLength);
+    for (const [remark, { length }] of Object.entries(remarks))
+      note(control, `${length} of ${texts.length} ${name} texts ${remark}`);
+    if (2 * words.filter((text) => text.length === 0).length <= texts.length) return words;
+    throw new InputError(
+      'bad-data',
+      `Most ${name} texts have no words under the "${settings.normalize}" preset.`,
+      {
+        remedy: remarks[BIJOY_REMARK]
+          ? 'Convert them from Bijoy to Unicode.'
+          : 'Check the text column and --normalize.',
+      },
+    );
+  };
+  return { train: tokenized(task.train.texts, 'training'), valid: tokenized(task.valid.texts, 'validation') };
+}

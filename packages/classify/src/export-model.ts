@@ -1,0 +1,35 @@
+import { parseOptions, type RunControl } from '@covtinet/core';
+import { checkExportOutput, readModel, writeExport } from '@covtinet/core/node';
+import { readTexts } from '@covtinet/datasets';
+import { z } from 'zod';
+import { familyOfFolder } from './families.js';
+
+const schema = z
+  .object({
+    format: z.enum(['hf', 'onnx']),
+    /** Store the large weights as 8-bit integers. */
+    int8: z.boolean().default(false),
+    /** Files of text whose words join the vocabulary of a word-vector model's export. */
+    words: z.array(z.string()).default([]),
+    force: z.boolean().default(false),
+  })
+  .refine(({ format, int8 }) => format === 'onnx' || !int8, 'int8 is for the onnx format');
+
+export type ExportOptions = z.input<typeof schema> & RunControl;
+
+/** Writes the model in `folder` for other programs: Python's Transformers (`hf`) or ONNX Runtime (`onnx`). */
+export async function exportModel(folder: string, out: string, options: ExportOptions): Promise<void> {
+  const { format, int8, words, force } = parseOptions(schema, options);
+  const control = { signal: options.signal, onProgress: options.onProgress };
+  await checkExportOutput(out, { force });
+  const family = await familyOfFolder(folder);
+  const texts: string[][] = [];
+  for (const file of words) for await (const chunk of readTexts(file, control)) texts.push(chunk);
+  const files = await family.export(await readModel(folder), {
+    format,
+    int8,
+    texts: texts.flat(),
+    ...control,
+  });
+  await writeExport(out, files, { force });
+}

@@ -1,0 +1,89 @@
+import { note, type RunControl } from '@covtinet/core';
+import type { ExportFiles, StoredModel } from '@covtinet/core/node';
+import { exportOnnx } from '@covtinet/tensor';
+import { Scope } from '@covtinet/training';
+import { classify } from './encoder/classifier.js';
+import { paddedLayout } from './encoder/token-layout.js';
+import { fromStored, type Transformer } from './stored-transformer.js';
+import { openTokenizer } from './tokenizer/tokenizer.js';
+
+/** Settings of the checkpoint that no longer hold. */
+const OUTDATED = [
+  '_name_or_path',
+  'torch_dtype',
+  'num_labels',
+  '_num_labels',
+  'id2label',
+  'label2id',
+  'problem_type',
+  'finetuning_task',
+];
+
+function configFile({ config }: Transformer, task: string): Record<string, unknown> {
+  const kept = Object.entries(config.json).filter(([name]) => !OUTDATED.includes(name));
+  return {
+    ...Object.fromEntries(kept),
+    architectures: [`${config.family.className}For${task}`],
+    dtype: 'float32',
+  };
+}
+
+/** The generic class takes tokenizer.json as it is, where a model's own class would rebuild the normaliser. */
+function tokenizerFiles(
+  { tokenizer: { spec, bertweet }, reading }: Transformer,
+  forPython: boolean,
+): ExportFiles {
+  const own = forPython ? bertweet : undefined;
+  const special = Object.entries(openTokenizer(spec).special).map(([role, token]) => [role, token?.content]);
+  return {
+    ...(own ?? { 'tokenizer.json': JSON.stringify(spec) }),
+    'tokenizer_config.json': {
+      tokenizer_class: own ? 'BertweetTokenizer' : 'PreTrainedTokenizerFast',
+      model_max_length: reading.maxLength,
+      model_input_names: ['input_ids', 'attention_mask'],
+      ...Object.fromEntries(special),
+    },
+  };
+}
+
+/** A folder that Transformers loads as `<Family>For<task>`. */
+export function checkpointFiles(model: Transformer, task: string, settings: object = {}): ExportFiles {
+  return {
+    'config.json': { ...configFile(model, task), ...settings },
+    'model.safetensors': model.weights,
+    ...tokenizerFiles(model, true),
+  };
+}
+
+/** The files of a trained model for Python's Transformers (`hf`), or for transformers.js (`onnx`). */
+export async function exportTransformer(
+  stored: StoredModel,
+  { format, int8, ...control }: { format: 'hf' | 'onnx'; int8?: boolean } & RunControl,
+): Promise<ExportFiles> {
+  const model = fromStored(stored);
+  const { config, reading, weights } = model;
+  const { labels, multiLabel } = stored.manifest;
+  if (reading.normalize !== 'none')
+    note(
+      control,
+      `This model reads text under the "${reading.normalize}" preset, which the program that loads the export must apply.`,
+    );
+  const settings = {
+    id2label: { ...labels },
+    label2id: Object.fromEntries(labels.map((label, id) => [label, id])),
+    problem_type: `${multiLabel ? 'multi' : 'single'}_label_classification`,
+    thresholds: multiLabel?.thresholds,
+  };
+  if (format === 'hf') return checkpointFiles(model, 'SequenceClassification', settings);
+  const logits = classify(new Scope(), { config, layout: paddedLayout(config.firstPosition) }, labels.length);
+  return {
+    // transformers.js has no Longformer, and needs only a type that has the same inputs and outputs.
+    'config.json': {
+      ...configFile(model, 'SequenceClassification'),
+      ...settings,
+      ...(config.reaches && { model_type: 'roberta' }),
+    },
+    'onnx/model.onnx': await exportOnnx({ logits }, weights, { int8 }),
+    ...tokenizerFiles(model, false),
+  };
+}

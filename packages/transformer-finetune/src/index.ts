@@ -1,0 +1,27 @@
+import type { AnyExample, Classifier } from '@covtinet/core';
+import type { Adaptation } from './train/adapt.js';
+import type { AdaptOptions, Corpus, TrainTransformerOptions } from './train/options.js';
+
+export { loadTransformer } from './stored-transformer.js';
+export { exportTransformer } from './export.js';
+export type { Adaptation, AdaptOptions, TrainTransformerOptions };
+
+/** Fine-tunes the encoder that `model` names, as `hf:<hub id or folder>`. */
+export async function trainTransformer(
+  examples: readonly AnyExample[],
+  options: TrainTransformerOptions,
+): Promise<Classifier> {
+  return (await import('./train/train-transformer.js')).trainTransformer(examples, options);
+}
+
+/**
+ * Trains an encoder on unlabelled text as a masked language model, and saves it at `out` as a checkpoint that
+ * `trainTransformer` and Python's Transformers load. Until then the run's state is kept in `<out>.checkpoint`.
+ */
+export async function adaptTransformer(
+  corpus: Corpus,
+  out: string,
+  options: AdaptOptions,
+): Promise<Adaptation> {
+  return (await import('./train/adapt.js')).adapt(corpus, out, options);
+}

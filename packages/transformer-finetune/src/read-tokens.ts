@@ -1,0 +1,34 @@
+import { cleanText, PRESETS } from '@covtinet/datasets/presets';
+import { z } from 'zod';
+import type { TextEncoder } from './tokenizer/tokenizer.js';
+
+/** How a model turns text into token ids. A saved model keeps these. */
+export const readingSchema = z.object({
+  normalize: z.enum(PRESETS),
+  /** Under the `tweet` preset, what stands for a link. */
+  link: z.string().optional(),
+  /** Texts are cut at this many tokens, their two separators included. */
+  maxLength: z.int().min(3),
+});
+
+export type Reading = z.output<typeof readingSchema>;
+
+/** Tokenises texts, and says which of them lose something on the way. */
+export function readTokens(
+  texts: readonly string[],
+  tokenizer: TextEncoder,
+  { normalize: preset, link, maxLength }: Reading,
+): { ids: Int32Array[]; remarks: Record<string, number[]> } {
+  const remarks: Record<string, number[]> = {};
+  const unknownId = tokenizer.special.unk_token?.id;
+  const ids = texts.map((text, index) => {
+    const remark = (about: string): number => (remarks[about] ??= []).push(index);
+    const { ids, wasCut } = tokenizer.encode(cleanText(text, { preset, link }), maxLength);
+    if (wasCut) remark(`were cut at ${maxLength} tokens.`);
+    if (ids.length === 2 && text.trim() !== '') remark(`have no tokens under the "${preset}" preset.`);
+    if (2 * ids.filter((id) => id === unknownId).length > ids.length - 2)
+      remark("are mostly unknown to this model's vocabulary.");
+    return ids;
+  });
+  return { ids, remarks };
+}

@@ -1,0 +1,67 @@
+import { describeIssues, InputError, parseOptions, type Classifier, type NamedArrays } from '@covtinet/core';
+import { proven, readModel, storedClassifier, type StoredModel } from '@covtinet/core/node';
+import { predictionOptions, type PredictionOptions, type Weights } from '@covtinet/tensor';
+import { z } from 'zod';
+import { encoderConfig, type EncoderConfig } from './encoder/config.js';
+import { readingSchema, type Reading } from './read-tokens.js';
+import type { TokenizerFiles } from './tokenizer/read-tokenizer.js';
+
+/** One copy of the weights, whose products use every thread, and chunks of some 2,000 tokens. */
+const POOL_PLAN = {
+  script: new URL('../dist/predict.worker.js', import.meta.url),
+  maxWorkers: 1,
+  chunkCharacters: 10_000,
+};
+
+const manifestSchema = z.object({
+  preprocessing: readingSchema,
+  settings: z.object({ config: z.record(z.string(), z.unknown()) }),
+});
+
+export interface Transformer {
+  config: EncoderConfig;
+  reading: Reading;
+  tokenizer: TokenizerFiles;
+  weights: Weights;
+}
+
+/** What a model folder holds of a transformer. */
+export function toStored({
+  config,
+  reading,
+  tokenizer,
+  weights,
+}: Transformer): Pick<StoredModel['manifest'], 'preprocessing' | 'settings'> & Pick<StoredModel, 'parts'> {
+  const data = new TextEncoder().encode(JSON.stringify(tokenizer));
+  const json: NamedArrays = { json: { data, shape: [data.length] } };
+  return {
+    preprocessing: reading,
+    settings: { config: config.json },
+    parts: { network: weights, tokenizer: json },
+  };
+}
+
+export function fromStored({ manifest, parts }: StoredModel): Transformer {
+  const { data, error } = manifestSchema.safeParse(manifest);
+  if (error) throw new InputError('bad-model', `The model's settings are damaged: ${describeIssues(error)}.`);
+  let tokenizer: TokenizerFiles;
+  try {
+    tokenizer = JSON.parse(Buffer.from(parts.tokenizer.json.data as Uint8Array).toString());
+  } catch {
+    throw new InputError('bad-model', "The model's tokenizer is missing or damaged.");
+  }
+  return {
+    config: encoderConfig(data.settings.config),
+    reading: data.preprocessing,
+    tokenizer,
+    weights: (parts.network ?? {}) as Weights,
+  };
+}
+
+export function transformerClassifier(model: StoredModel, options?: PredictionOptions): Classifier {
+  return storedClassifier(model, parseOptions(predictionOptions, options), POOL_PLAN);
+}
+
+export async function loadTransformer(folder: string, options?: PredictionOptions): Promise<Classifier> {
+  return proven(transformerClassifier(await readModel(folder), options), folder);
+}

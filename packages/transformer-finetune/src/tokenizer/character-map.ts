@@ -1,0 +1,41 @@
+const graphemes = new Intl.Segmenter('und', { granularity: 'grapheme' });
+/** Hugging Face's Rust tokenizer looks up a grapheme shorter than this as a whole, and any other by character. */
+const WHOLE_BYTES = 6;
+
+/**
+ * SentencePiece's normaliser, from its precompiled form: the byte length of a double-array trie, the trie, and
+ * the replacements that its leaves point to, each ended by a zero.
+ */
+export function characterMap(base64: string): (text: string) => string {
+  const bytes = Buffer.from(base64, 'base64');
+  const trieEnd = 4 + bytes.readUInt32LE(0);
+  const units = new Uint32Array(Uint8Array.from(bytes.subarray(4, trieEnd)).buffer);
+  const offsetOf = (unit: number): number => (unit >>> 10) << ((unit & 0x200) >>> 6);
+
+  /** The replacement of the shortest start of `text` that has one. */
+  const lookUp = (text: string): string | undefined => {
+    let node = offsetOf(units[0]);
+    for (const byte of Buffer.from(text)) {
+      const unit = units[(node ^= byte)];
+      if (byte === 0 || (unit & 0x800000ff) !== byte) return undefined;
+      node ^= offsetOf(unit);
+      if (!(unit & 0x100)) continue;
+      const start = trieEnd + (units[node] & 0x7fffffff);
+      return bytes.toString('utf8', start, bytes.indexOf(0, start));
+    }
+    return undefined;
+  };
+  const replace = (grapheme: string): string =>
+    (Buffer.byteLength(grapheme) < WHOLE_BYTES ? lookUp(grapheme) : undefined) ??
+    Array.from(grapheme, (character) => lookUp(character) ?? character).join('');
+
+  const known = new Map<string, string>();
+  const mapWord = (word: string): string => {
+    if (known.size > 100_000) known.clear();
+    if (!known.has(word))
+      known.set(word, Array.from(graphemes.segment(word), ({ segment }) => replace(segment)).join(''));
+    return known.get(word)!;
+  };
+  // Segmenting is slow, so it is done once for each word. A space starts a grapheme.
+  return (text) => text.replace(/ [^ ]{0,1000}|[^ ]{1,1000}/gu, mapWord);
+}

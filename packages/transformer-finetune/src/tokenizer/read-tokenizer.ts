@@ -1,0 +1,71 @@
+import { note, type RunControl } from '@covtinet/core';
+import { parseFile, readJson, requireFile, type Source } from '../checkpoint/source.js';
+import { albertSpec, xlmRobertaSpec } from './sentence-piece.js';
+import { tokensOf, type TokenizerSpec } from './spec.js';
+import { bertweetSpec, byteLevelSpec, wordPieceSpec } from './vocabulary-files.js';
+
+/** All that a model keeps of its tokenizer. */
+export interface TokenizerFiles {
+  spec: TokenizerSpec;
+  /** BERTweet's own files, which Python needs since a tokenizer.json cannot hold its merges. */
+  bertweet?: Record<'vocab.txt' | 'bpe.codes', string>;
+}
+
+type Config = Record<string, unknown>;
+
+/** By the file that tells them apart, in the order that they are tried. BERTweet's tokenizer.json is not its tokenizer. */
+const READERS: Record<string, (bytes: Buffer, other: Buffer, config: Config) => TokenizerFiles> = {
+  'bpe.codes': (codes, vocabulary) => ({
+    spec: bertweetSpec(vocabulary, codes),
+    bertweet: { 'vocab.txt': vocabulary.toString(), 'bpe.codes': codes.toString() },
+  }),
+  'tokenizer.json': (bytes) => ({
+    spec: { ...JSON.parse(bytes.toString()), truncation: null, padding: null },
+  }),
+  'vocab.txt': (bytes) => ({ spec: wordPieceSpec(bytes) }),
+  'vocab.json': (bytes, merges) => ({ spec: byteLevelSpec(JSON.parse(bytes.toString()), merges) }),
+  'spiece.model': (bytes, _, config) => ({ spec: albertSpec(bytes, config) }),
+  'sentencepiece.bpe.model': (bytes) => ({ spec: xlmRobertaSpec(bytes) }),
+};
+const PARTNERS: Record<string, string> = { 'bpe.codes': 'vocab.txt', 'vocab.json': 'merges.txt' };
+
+/** Reads a checkpoint's tokenizer, in whichever form it has. */
+export async function readTokenizer(source: Source, control: RunControl = {}): Promise<TokenizerFiles> {
+  const file = requireFile(source, ...Object.keys(READERS));
+  const config = source.has('tokenizer_config.json') ? await readJson(source, 'tokenizer_config.json') : {};
+  const other = PARTNERS[file] ? await parseFile(source, PARTNERS[file], (bytes) => bytes) : Buffer.of();
+  return parseFile(source, file, (bytes) => {
+    const files = READERS[file](bytes, other, config);
+    applyConfig(files.spec, config);
+    if (keepVowelSigns(files.spec))
+      note(
+        control,
+        'Accent stripping is turned off, since it would drop vowel signs that this vocabulary has.',
+      );
+    return files;
+  });
+}
+
+/** As in Python, tokenizer_config.json overrules tokenizer.json. */
+function applyConfig({ normalizer, pre_tokenizer }: TokenizerSpec, config: Config): void {
+  if (normalizer?.type === 'BertNormalizer') {
+    normalizer.lowercase = config.do_lower_case ?? normalizer.lowercase;
+    normalizer.strip_accents = config.strip_accents ?? normalizer.strip_accents;
+    normalizer.handle_chinese_chars = config.tokenize_chinese_chars ?? normalizer.handle_chinese_chars;
+  }
+  if (pre_tokenizer?.type === 'ByteLevel')
+    pre_tokenizer.add_prefix_space = config.add_prefix_space ?? pre_tokenizer.add_prefix_space;
+}
+
+/** A vocabulary with Indic non-spacing marks inside its pieces was made from text that kept them. */
+function keepVowelSigns({ normalizer, model }: TokenizerSpec): boolean {
+  const steps = normalizer?.normalizers ?? [];
+  const stripsAt = steps.findIndex(({ type }) => type === 'StripAccents');
+  const stripsWithCase =
+    normalizer?.type === 'BertNormalizer' && normalizer.lowercase && normalizer.strip_accents == null;
+  if (stripsAt < 0 && !stripsWithCase) return false;
+  if (!tokensOf(model).some((token) => /\p{L}(?=\p{Mn})[\u0900-\u0dff]/u.test(token))) return false;
+  if (stripsWithCase) normalizer.strip_accents = false;
+  else normalizer!.normalizers = steps.filter(({ type }) => !['StripAccents', 'NFKD', 'NFD'].includes(type));
+  return true;
+}

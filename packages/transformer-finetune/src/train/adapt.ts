@@ -1,0 +1,46 @@
+import { checkExportOutput, writeExport } from '@covtinet/core/node';
+import { openBackend } from '@covtinet/tensor';
+import { withCheckpoint, type EpochRecord } from '@covtinet/training';
+import { resolve } from 'node:path';
+import { poolerShapes } from '../encoder/classifier.js';
+import { checkpointFiles } from '../export.js';
+import { planMaskedTraining } from './masked-training.js';
+import { requireMemory } from './memory.js';
+import { adaptSettings, type AdaptOptions, type Corpus } from './options.js';
+import { openPretrained } from './pretrained.js';
+
+export interface Adaptation {
+  texts: number;
+  history: EpochRecord[];
+}
+
+export async function adapt(corpus: Corpus, out: string, options: AdaptOptions): Promise<Adaptation> {
+  const { resume, force, signal, onProgress, ...rest } = options;
+  const control = { signal, onProgress };
+  const settings = adaptSettings(rest);
+  await checkExportOutput(out, { force });
+  const pretrained = await openPretrained(settings, control);
+  const training = await planMaskedTraining(corpus, pretrained, settings, control);
+  requireMemory(training.bytes, settings.memory, control);
+  const identity = (): object => ({ ...settings, corpus: training.textHash, checkpoint: pretrained.version });
+  return withCheckpoint(
+    { checkpoint: `${resolve(out)}.checkpoint`, resume, force, ...control },
+    identity,
+    async (checkpoint) => {
+      const { config, reading } = pretrained;
+      const { weights, history } = await training.run(
+        await pretrained.weights(new Map([...training.shapes, ...poolerShapes(config)])),
+        await openBackend(settings),
+        checkpoint,
+      );
+      const maxLength = config.positions - config.firstPosition;
+      await writeExport(
+        out,
+        checkpointFiles({ ...pretrained, weights, reading: { ...reading, maxLength } }, 'MaskedLM'),
+        { force },
+      );
+      await checkpoint?.remove();
+      return { texts: training.texts, history };
+    },
+  );
+}

@@ -1,0 +1,69 @@
+import { parseOptions, withoutUndefined, type AnyExample } from '@covtinet/core';
+import { taskOptions } from '@covtinet/datasets';
+import { backendOptions } from '@covtinet/tensor';
+import { classifierFitOptions, fitOptions, type Resumable } from '@covtinet/training';
+import { z } from 'zod';
+import { readingSchema } from '../read-tokens.js';
+
+const corpusSource = z.union([z.string(), z.object({ texts: z.array(z.string()) })]);
+export const corpusSchema = z.union([z.array(corpusSource), corpusSource.transform((one) => [one])]);
+
+const pretrained = {
+  /** `hf:` and a hub id or a folder. */
+  model: z.string().regex(/^hf:./, 'expected hf:<hub id or folder>'),
+  /** By default `none`, and `tweet` for BERTweet. */
+  normalize: readingSchema.shape.normalize.optional(),
+  /** By default the model's own limit, up to 512 tokens. */
+  maxLength: readingSchema.shape.maxLength.optional(),
+  /** Gigabytes that training may take. By default, all that the machine or its container has. */
+  memory: z.number().positive().optional(),
+  ...backendOptions.shape,
+};
+
+const trainSchema = z.strictObject({
+  ...pretrained,
+  ...taskOptions.shape,
+  ...classifierFitOptions.shape,
+  /** The embeddings and this many of the lower layers do not learn. */
+  freeze: z.int().min(0).default(0),
+  /** Learn low-rank updates of this rank, and leave the encoder's own weights as they are. */
+  lora: z.int().min(1).max(256).optional(),
+  /** Unlabelled text, on which the encoder first trains as a masked language model. */
+  corpus: corpusSchema.default([]),
+  corpusEpochs: z.int().min(1).default(1),
+});
+
+const adaptSchema = z.strictObject({ ...pretrained, ...fitOptions.shape });
+
+export type PretrainedSettings = z.output<z.ZodObject<typeof pretrained>>;
+export type TrainSettings = z.output<typeof trainSchema>;
+export type AdaptSettings = z.output<typeof adaptSchema>;
+export type Corpus = z.input<typeof corpusSchema>;
+export type AdaptOptions = z.input<typeof adaptSchema> & Omit<Resumable, 'checkpoint'>;
+export type TrainTransformerOptions = z.input<typeof trainSchema> &
+  Resumable & { valid?: readonly AnyExample[] };
+
+/** The middle of the ranges that BERT's and LoRA's authors advise. The word table learns at the same rate. */
+function usualFit({
+  learningRate,
+  lora,
+}: {
+  learningRate?: number;
+  lora?: number;
+}): z.input<typeof fitOptions> {
+  const rate = learningRate ?? (lora ? 5e-4 : 3e-5);
+  return { batchSize: 16, warmup: 0.1, learningRate: rate, rowLearningRate: rate };
+}
+
+export function trainSettings(options: z.input<typeof trainSchema>): TrainSettings {
+  return parseOptions(trainSchema, {
+    ...usualFit(options),
+    classWeights: 'none',
+    labelSmoothing: 0,
+    ...withoutUndefined(options),
+  });
+}
+
+export function adaptSettings(options: z.input<typeof adaptSchema>): AdaptSettings {
+  return parseOptions(adaptSchema, { ...usualFit(options), epochs: 1, ...withoutUndefined(options) });
+}

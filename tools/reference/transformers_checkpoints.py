@@ -1,0 +1,75 @@
+"""Saves randomly initialised checkpoints with Transformers and PyTorch.
+
+large FOLDER: one of BERT-large's shape.
+small FOLDER: a small one of each family, and one BERT's weights in each form that PyTorch writes.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+import torch
+import transformers
+from huggingface_hub import hf_hub_download
+
+SMALL = {
+    "hidden_size": 32,
+    "intermediate_size": 48,
+    "num_hidden_layers": 3,
+    "num_attention_heads": 4,
+    "max_position_embeddings": 130,
+    "initializer_range": 0.2,
+}
+WORD_PIECE = ("distilbert/distilbert-base-uncased", 30522, ["vocab.txt"])
+BYTE_LEVEL = ("FacebookAI/roberta-base", 50265, ["vocab.json", "merges.txt"])
+FAMILIES = {
+    "bert": (WORD_PIECE, {}),
+    "distilbert": (WORD_PIECE, {"hidden_dim": 48}),
+    "electra": (WORD_PIECE, {"embedding_size": 16}),
+    "roberta": (BYTE_LEVEL, {"type_vocab_size": 1}),
+    "longformer": (BYTE_LEVEL, {"attention_window": [4, 8, 4]}),
+    "albert": (("albert/albert-base-v2", 30000, ["spiece.model"]), {"embedding_size": 16, "num_hidden_groups": 2}),
+}
+
+
+def save(family, folder, settings):
+    (source, size, files), own = FAMILIES[family]
+    config = transformers.AutoConfig.for_model(family, vocab_size=size, **settings, **own)
+    model = transformers.AutoModelForMaskedLM.from_config(config)
+    with torch.no_grad():
+        for weight in model.parameters():
+            if weight.dim() == 1:
+                weight += 0.1 * torch.randn_like(weight)
+    model.save_pretrained(folder)
+    for file in files:
+        shutil.copyfile(hf_hub_download(source, file), folder / file)
+    return model
+
+
+def save_forms(model, root):
+    weights = model.state_dict()
+    old_names = {name.removeprefix("bert.").replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta"): weight for name, weight in weights.items()}
+    by_column = {name: weight.t().contiguous().t() for name, weight in weights.items()}
+    forms = {
+        "zip": (weights, True),
+        "legacy": ({**old_names, "embeddings.position_ids": torch.arange(130).expand(1, -1)}, False),
+        "transposed": (by_column, False),
+        "float16": ({name: weight.half() for name, weight in weights.items()}, True),
+        "bfloat16": ({name: weight.bfloat16() for name, weight in weights.items()}, True),
+        "module": (model, True),
+    }
+    for name, (content, as_zip) in forms.items():
+        shutil.copytree(root / "bert", root / name, ignore=shutil.ignore_patterns("*.safetensors"))
+        torch.save(content, root / name / "pytorch_model.bin", _use_new_zipfile_serialization=as_zip)
+    shutil.copytree(root / "bert", root / "shards", ignore=shutil.ignore_patterns("*.safetensors"))
+    model.save_pretrained(root / "shards", max_shard_size="30KB")
+
+
+torch.manual_seed(1)
+root = Path(sys.argv[2])
+if sys.argv[1] == "large":
+    save("bert", root, {"hidden_size": 1024, "intermediate_size": 4096, "num_hidden_layers": 24, "num_attention_heads": 16})
+else:
+    models = {family: save(family, root / family, SMALL) for family in FAMILIES}
+    save_forms(models["bert"], root)
+print("null")

@@ -1,0 +1,58 @@
+"""Answers from Python's Transformers. The job comes as JSON on stdin, and the answer goes to stdout.
+
+tokenize  {model, texts, maxLength?, options?} -> the token ids of each text
+predict   {model, texts} -> {labels, logits} of a sequence classifier
+gradients {model, task, head, ids, targets, out}: loads the weights in the file `head` over the model's, and
+          saves the gradients of the loss to `out` -> {logits, loss}
+"""
+
+import json
+import sys
+
+import torch
+import transformers
+from safetensors.torch import load_file, save_file
+
+
+def tokenize(model, texts, maxLength=None, options=None):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model, **(options or {}))
+    return tokenizer(texts, truncation=maxLength is not None, max_length=maxLength)["input_ids"]
+
+
+@torch.inference_mode()
+def predict(model, texts):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model)
+    classifier, report = transformers.AutoModelForSequenceClassification.from_pretrained(model, output_loading_info=True)
+    assert not report["missing_keys"] and not report["unexpected_keys"], report
+    logits = classifier(**tokenizer(texts, padding=True, truncation=True, return_tensors="pt")).logits
+    return {"labels": list(classifier.config.id2label.values()), "logits": logits.tolist()}
+
+
+def padded(rows, filler):
+    return torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], True, filler)
+
+
+def gradients(model, task, head, ids, targets, out):
+    is_masked = task == "MaskedLM"
+    settings = {} if is_masked else {"num_labels": max(targets) + 1}
+    network = getattr(transformers, f"AutoModelFor{task}").from_pretrained(model, dtype=torch.float64, **settings)
+    assert not network.load_state_dict(load_file(head), strict=False).unexpected_keys
+    inputs = {
+        "input_ids": padded(ids, network.config.pad_token_id),
+        "attention_mask": padded([[1] * len(row) for row in ids], 0),
+        "labels": padded(targets, -100) if is_masked else torch.tensor(targets),
+    }
+    if is_masked and network.config.model_type == "longformer":
+        inputs["global_attention_mask"] = padded([[1] + [0] * (len(row) - 1) for row in ids], 0)
+    result = network(**inputs)
+    result.loss.backward()
+    weights = network.named_parameters(remove_duplicate=False)
+    slopes = {name: weight.grad.float() for name, weight in weights if weight.grad is not None}
+    if not is_masked:
+        (table,) = (name for name in slopes if "word_embeddings" in name)
+        slopes[table] = slopes[table][list(dict.fromkeys(token for row in ids for token in row))]
+    save_file(slopes, out)
+    return {"logits": None if is_masked else result.logits.tolist(), "loss": result.loss.item()}
+
+
+print(json.dumps({"tokenize": tokenize, "predict": predict, "gradients": gradients}[sys.argv[1]](**json.load(sys.stdin))))
