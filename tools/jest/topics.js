@@ -41,3 +41,16 @@ export function topicGap(vectors) {
   };
   return mean(true) - mean(false);
 }
+
+/** Generated texts on one topic or two. */
+export function mixedTopicExamples(count, seed = 1) {
+  const random = new Random(seed, 'mix');
+  const singles = topicExamples(count, seed);
+  return singles.map((first, index) => {
+    const parts = index % 2 ? [first] : [first, singles[random.below(count)]];
+    return {
+      text: parts.map(({ text }) => text).join(' '),
+      labels: [...new Set(parts.map(({ label }) => label))],
+    };
+  });
+}

@@ -1,16 +1,24 @@
-"""scikit-learn's scores for each [expected, predicted] pair of label lists on stdin."""
+"""scikit-learn's scores for each [expected, predicted] pair of lists, of labels or of label sets, on stdin."""
 
 import json
 import sys
 import warnings
 
-from sklearn import metrics
+from sklearn import metrics, preprocessing
 
 warnings.filterwarnings("ignore", "A single label")
 
 
 def score(expected, predicted):
-    labels = sorted({*expected, *predicted})
+    if isinstance(expected[0], list):
+        binarizer = preprocessing.MultiLabelBinarizer().fit(expected + predicted)
+        labels = list(binarizer.classes_)
+        expected, predicted = binarizer.transform(expected), binarizer.transform(predicted)
+        confusion = metrics.multilabel_confusion_matrix(expected, predicted).reshape(-1, 4)
+        last = {"multiLabel": True, "confusion": confusion.tolist()}
+    else:
+        labels = sorted({*expected, *predicted})
+        last = {"confusion": metrics.confusion_matrix(expected, predicted, labels=labels).tolist()}
     columns = metrics.precision_recall_fscore_support(expected, predicted, zero_division=0)
     names = ("precision", "recall", "f1", "support")
     return {
@@ -25,7 +33,7 @@ def score(expected, predicted):
             label: {name: float(column[place]) for name, column in zip(names, columns, strict=True)}
             for place, label in enumerate(labels)
         },
-        "confusion": metrics.confusion_matrix(expected, predicted, labels=labels).tolist(),
+        **last,
     }
 
 

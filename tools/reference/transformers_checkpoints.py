@@ -28,7 +28,10 @@ FAMILIES = {
     "electra": (WORD_PIECE, {"embedding_size": 16}),
     "roberta": (BYTE_LEVEL, {"type_vocab_size": 1}),
     "longformer": (BYTE_LEVEL, {"attention_window": [4, 8, 4]}),
-    "albert": (("albert/albert-base-v2", 30000, ["spiece.model"]), {"embedding_size": 16, "num_hidden_groups": 2}),
+    "albert": (
+        ("albert/albert-base-v2", 30000, ["spiece.model"]),
+        {"embedding_size": 16, "num_hidden_groups": 2},
+    ),
 }
 
 
@@ -48,7 +51,12 @@ def save(family, folder, settings):
 
 def save_forms(model, root):
     weights = model.state_dict()
-    old_names = {name.removeprefix("bert.").replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta"): weight for name, weight in weights.items()}
+    old_names = {
+        name.removeprefix("bert.")
+        .replace("Norm.weight", "Norm.gamma")
+        .replace("Norm.bias", "Norm.beta"): weight
+        for name, weight in weights.items()
+    }
     by_column = {name: weight.t().contiguous().t() for name, weight in weights.items()}
     forms = {
         "zip": (weights, True),
@@ -68,7 +76,11 @@ def save_forms(model, root):
 torch.manual_seed(1)
 root = Path(sys.argv[2])
 if sys.argv[1] == "large":
-    save("bert", root, {"hidden_size": 1024, "intermediate_size": 4096, "num_hidden_layers": 24, "num_attention_heads": 16})
+    save(
+        "bert",
+        root,
+        {"hidden_size": 1024, "intermediate_size": 4096, "num_hidden_layers": 24, "num_attention_heads": 16},
+    )
 else:
     models = {family: save(family, root / family, SMALL) for family in FAMILIES}
     save_forms(models["bert"], root)

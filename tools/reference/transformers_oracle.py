@@ -22,7 +22,9 @@ def tokenize(model, texts, maxLength=None, options=None):
 @torch.inference_mode()
 def predict(model, texts):
     tokenizer = transformers.AutoTokenizer.from_pretrained(model)
-    classifier, report = transformers.AutoModelForSequenceClassification.from_pretrained(model, output_loading_info=True)
+    classifier, report = transformers.AutoModelForSequenceClassification.from_pretrained(
+        model, output_loading_info=True
+    )
     assert not report["missing_keys"] and not report["unexpected_keys"], report
     logits = classifier(**tokenizer(texts, padding=True, truncation=True, return_tensors="pt")).logits
     return {"labels": list(classifier.config.id2label.values()), "logits": logits.tolist()}
@@ -35,7 +37,9 @@ def padded(rows, filler):
 def gradients(model, task, head, ids, targets, out):
     is_masked = task == "MaskedLM"
     settings = {} if is_masked else {"num_labels": max(targets) + 1}
-    network = getattr(transformers, f"AutoModelFor{task}").from_pretrained(model, dtype=torch.float64, **settings)
+    network = getattr(transformers, f"AutoModelFor{task}").from_pretrained(
+        model, dtype=torch.float64, **settings
+    )
     assert not network.load_state_dict(load_file(head), strict=False).unexpected_keys
     inputs = {
         "input_ids": padded(ids, network.config.pad_token_id),
@@ -55,4 +59,10 @@ def gradients(model, task, head, ids, targets, out):
     return {"logits": None if is_masked else result.logits.tolist(), "loss": result.loss.item()}
 
 
-print(json.dumps({"tokenize": tokenize, "predict": predict, "gradients": gradients}[sys.argv[1]](**json.load(sys.stdin))))
+print(
+    json.dumps(
+        {"tokenize": tokenize, "predict": predict, "gradients": gradients}[sys.argv[1]](
+            **json.load(sys.stdin)
+        )
+    )
+)

@@ -22,7 +22,9 @@ def encode(texts):
 
 
 def train():
-    model = AutoModelForSequenceClassification.from_pretrained(job["model"], num_labels=job["classes"]).train()
+    model = AutoModelForSequenceClassification.from_pretrained(
+        job["model"], num_labels=job["classes"]
+    ).train()
     optimizer = torch.optim.AdamW(model.parameters(), lr=3e-5, fused=True)
     batches = [(encode(batch["texts"]), torch.tensor(batch["targets"])) for batch in job["batches"]]
     ends = []

@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { runReference } from '../../../tools/jest/references.js';
 import { scoreClassification } from './classification.js';
+import { scoreMultiLabel } from './multi-label.js';
 
 const rounded = (value: unknown) =>
   JSON.stringify(value, (_, item) => (typeof item === 'number' ? item.toFixed(11) : item));
@@ -13,6 +14,20 @@ test('equals scikit-learn on random cases', () => {
     .map((pairs) => [pairs.map(([expected]) => expected), pairs.map(([, predicted]) => predicted)]);
   const answers = runReference('classification_scores.py', [], cases);
   expect(cases.map(([expected, predicted]) => rounded(scoreClassification(expected, predicted)))).toEqual(
+    answers.map(rounded),
+  );
+});
+
+test('multi-label scores equal scikit-learn on random cases', () => {
+  const labels = fc.subarray(['a', 'b', 'c', 'ভালো']);
+  const cases = fc
+    .sample(fc.array(fc.tuple(labels, labels), { maxLength: 30, size: 'max' }), 100)
+    .map((pairs) => [
+      [['a'], ...pairs.map(([expected]) => expected)],
+      [['b'], ...pairs.map(([, predicted]) => predicted)],
+    ]);
+  const answers = runReference('classification_scores.py', [], cases);
+  expect(cases.map(([expected, predicted]) => rounded(scoreMultiLabel(expected, predicted)))).toEqual(
     answers.map(rounded),
   );
 });

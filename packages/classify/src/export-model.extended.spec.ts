@@ -1,0 +1,52 @@
+import { beforeAll, expect, test } from '@jest/globals';
+import { probabilities } from '@covtinet/training';
+import { pipeline } from '@huggingface/transformers';
+import { runReference } from '../../../tools/jest/references.js';
+import { scratchFolder } from '../../../tools/jest/scratch.js';
+import { topicExamples } from '../../../tools/jest/topics.js';
+import { exportModel, train } from './index.js';
+
+const path = scratchFolder();
+const texts = [
+  'Rain, rain and more rain for the whole of next week in Khulna.',
+  'Goal!',
+  'দেশে করোনা সংক্রমণ বাড়ছে',
+];
+beforeAll(() => runReference('transformers_checkpoints.py', ['small', path()]));
+
+test.each([
+  'bert',
+  'distilbert',
+  'electra',
+  'roberta',
+  'longformer',
+  'albert',
+  'FacebookAI/xlm-roberta-base',
+])('Python and transformers.js give our probabilities for %s', async (name) => {
+  const model = await train(topicExamples(9), {
+    model: `hf:${name.includes('/') ? name : path(name)}`,
+    epochs: 1,
+  });
+  const ours = (await model.predict(texts)).map(({ scores }) => scores);
+  await model.save(path('saved'), { force: true });
+  await model.dispose();
+  for (const format of ['hf', 'onnx']) await exportModel(path('saved'), path(name, format), { format });
+
+  const { labels, logits } = runReference('transformers_oracle.py', ['predict'], {
+    model: path(name, 'hf'),
+    texts,
+  });
+  const classifier = await pipeline('text-classification', path(name, 'onnx'), {
+    dtype: 'fp32',
+    local_files_only: true,
+  });
+  const fromJs = await classifier(texts, { top_k: null });
+  await classifier.dispose();
+  expect(labels).toEqual(model.labels);
+  ours.forEach((scores, text) =>
+    labels.forEach((label, column) => {
+      expect(probabilities(logits[text])[column]).toBeCloseTo(scores[label], 4);
+      expect(fromJs[text].find((entry) => entry.label === label).score).toBeCloseTo(scores[label], 4);
+    }),
+  );
+});

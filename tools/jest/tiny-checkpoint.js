@@ -1,0 +1,56 @@
+import { Random, sizeOf } from '@covtinet/core';
+import { writeSafetensors } from '@covtinet/core/node';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { topicExamples } from './topics.js';
+
+const WORDS = [...new Set(topicExamples(200).flatMap(({ text }) => text.split(' ')))];
+const VOCABULARY = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]', ...WORDS];
+const POSITIONS = 32;
+
+function shapesOf(width) {
+  const linear = (name) => [
+    [`${name}.weight`, [width, width]],
+    [`${name}.bias`, [width]],
+  ];
+  const norm = (name) => [
+    [`${name}.LayerNorm.weight`, [width]],
+    [`${name}.LayerNorm.bias`, [width]],
+  ];
+  const layer = (name) => [
+    ...['self.query', 'self.key', 'self.value', 'output.dense'].flatMap((part) =>
+      linear(`${name}.attention.${part}`),
+    ),
+    ...['intermediate', 'output'].flatMap((part) => linear(`${name}.${part}.dense`)),
+    ...['attention.output', 'output'].flatMap((part) => norm(`${name}.${part}`)),
+  ];
+  const tables = Object.entries({ word: VOCABULARY.length, position: POSITIONS, token_type: 2 });
+  return [
+    ...tables.map(([name, rows]) => [`bert.embeddings.${name}_embeddings.weight`, [rows, width]]),
+    ...norm('bert.embeddings'),
+    ...[0, 1].flatMap((index) => layer(`bert.encoder.layer.${index}`)),
+  ];
+}
+
+/** Writes a random two-layer BERT that knows the words of `topicExamples`. `edit` may change its parts first. */
+export async function tinyCheckpoint(folder, { width = 32, edit } = {}) {
+  const random = new Random('tiny');
+  const draw = (name) =>
+    name.includes('Norm.weight') ? 1 : (name.includes('word') ? 1 : width ** -0.5 / 2) * random.normal();
+  const weights = Object.fromEntries(
+    shapesOf(width).map(([name, shape]) => [
+      name,
+      { shape, data: Float32Array.from({ length: sizeOf(shape) }, () => draw(name)) },
+    ]),
+  );
+  const config = {
+    ...{ model_type: 'bert', vocab_size: VOCABULARY.length, max_position_embeddings: POSITIONS },
+    ...{ hidden_size: width, intermediate_size: width, num_hidden_layers: 2, num_attention_heads: 2 },
+  };
+  edit?.({ config, weights });
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'config.json'), JSON.stringify(config));
+  writeFileSync(join(folder, 'vocab.txt'), `${VOCABULARY.join('\n')}\n`);
+  await writeSafetensors(join(folder, 'model.safetensors'), weights, { format: 'pt' });
+  return { model: `hf:${folder}`, weights };
+}
