@@ -1,4 +1,4 @@
-"""scikit-learn's scores for each [expected, predicted] pair of lists, of labels or of label sets, on stdin."""
+"""The scores of scikit-learn for each [expected, predicted] pair on stdin: lists of labels or label sets."""
 
 import json
 import sys
