@@ -1,4 +1,4 @@
-"""Times the PyTorch CovTiNet. Usage: covtinet_speed.py train|predict JOB.json THREADS
+"""Times a PyTorch network over word vectors. Usage: covtinet_speed.py train|predict JOB.json THREADS
 
 The job holds the vocabulary, the training batches and the raw texts; the vectors lie beside it.
 """
@@ -14,6 +14,7 @@ import torch
 from covtinet_model import CovTiNet, pad
 from safetensors.torch import load_file
 from torch.nn import functional as F
+from word_networks import WordNetwork
 
 WARM_UP_STEPS = 3
 BENGALI_WORD = re.compile("[\u0980-\u09e3]+")
@@ -23,7 +24,12 @@ mode, path, threads = sys.argv[1:]
 torch.set_num_threads(int(threads))
 with open(path, encoding="utf-8") as file:
     job = json.load(file)
-model = CovTiNet(list(load_file(job["vectors"]).values()), job["classes"])
+tables = list(load_file(job["vectors"]).values())
+if job["kind"] in ("covtinet", "acnn"):
+    attends = job["settings"]["attention"]
+    model = CovTiNet(tables, job["classes"], position=attends, attention=attends)
+else:
+    model = WordNetwork(*tables, job["classes"], job["kind"], **job["settings"])
 
 
 def train():

@@ -7,6 +7,8 @@ export function number(value: string): number {
   return Number(value);
 }
 
+export const numbers = (value: string): number[] => value.split(',').map(number);
+
 /** Collects a flag that may be given several times. */
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { createRequire } from 'node:module';
 import * as adapt from './commands/adapt.js';
 import * as embed from './commands/embed.js';
+import * as ensemble from './commands/ensemble.js';
 import * as evaluate from './commands/evaluate.js';
 import * as exporting from './commands/export.js';
 import * as normalize from './commands/normalize.js';
@@ -13,7 +14,7 @@ import { display } from './terminal.js';
 
 const { version, description } = createRequire(import.meta.url)('../package.json');
 const program = new Command('covtinet').description(description).version(version).exitOverride();
-for (const command of [train, evaluate, predict, exporting, adapt, normalize, embed, vectors])
+for (const command of [train, evaluate, predict, ensemble, exporting, adapt, normalize, embed, vectors])
   command.register(program);
 
 // A reader that has had enough, such as `head`, is no failure.

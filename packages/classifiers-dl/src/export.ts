@@ -11,6 +11,7 @@ import {
   parameter,
   range,
   reshape,
+  widthOf,
   type Weights,
 } from '@covtinet/tensor';
 import { exportedGroup, Scope } from '@covtinet/training';
@@ -39,17 +40,18 @@ export async function exportNetwork(
     });
   const parts = networkParts(model);
   // The empty word, number 0, stands for padding and for every word that is not listed.
-  const known = new Set(['']);
+  const known = new Set(['', ...(parts.learned?.terms ?? [])]);
   parts.embeddings.forEach((_, index) =>
     new PackedVectors(model.parts[vectorsPart(index)]).words().forEach((word) => known.add(word)),
   );
-  for (const text of texts)
+  for (const text of parts.learned ? [] : texts)
     for (const word of wordsOf(text, { ...preprocessing, preset: preprocessing.normalize })) known.add(word);
   const words = [...known];
-  note(
-    control,
-    `The export knows ${words.length - 1} words. Any other gets no vector, where the model builds one from its letters.`,
-  );
+  if (!parts.learned)
+    note(
+      control,
+      `The export knows ${words.length - 1} words. Any other gets no vector, where the model builds one from its letters.`,
+    );
 
   const weights = model.parts.network as Weights;
   const tables = await wordTables(parts, weights, words, control);
@@ -81,11 +83,12 @@ async function wordTables(
   words: string[],
   { signal }: RunControl,
 ): Promise<Weights> {
-  const tables = parts.embeddings.map(({ dim }) => ({
-    shape: [words.length, dim],
-    data: new Float32Array(words.length * dim),
+  const vectors = wordVectors(new Scope(), parts);
+  const tables = vectors.map((x) => ({
+    shape: [words.length, widthOf(x)],
+    data: new Float32Array(words.length * widthOf(x)),
   }));
-  const program = await (await openBackend()).compile(wordVectors(new Scope(), parts), weights);
+  const program = await (await openBackend()).compile(vectors, weights);
   try {
     for (let first = 0; first < words.length; first += CHUNK) {
       signal?.throwIfAborted();

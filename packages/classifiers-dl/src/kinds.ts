@@ -1,5 +1,13 @@
 import { acnn } from './architectures/acnn.js';
 import type { Architecture } from './architectures/architecture.js';
+import { cnn } from './architectures/cnn.js';
+import { dcnn } from './architectures/dcnn.js';
+import { attentiveBilstm, bilstm, lstm } from './architectures/recurrent.js';
+import { vdcnn } from './architectures/vdcnn.js';
+import type { NetworkSettings } from './settings.js';
+
+export const KIND_NAMES = ['covtinet', 'cnn', 'acnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'] as const;
+type KindName = (typeof KIND_NAMES)[number];
 
 export const EMBEDDING_METHODS = ['glove', 'fasttext', 'word2vec'] as const;
 export type EmbeddingMethod = (typeof EMBEDDING_METHODS)[number];
@@ -9,18 +17,26 @@ interface Kind {
   /** The vectors that it uses, and trains where none are given. */
   embeddings: EmbeddingMethod[];
   /** Where its defaults differ from the schema's. */
-  defaults: { positionEncoding?: boolean; attention?: boolean };
+  defaults: Partial<NetworkSettings> & { batchSize?: number };
+  /** The most length groups, for a network whose steps cost more than its padding. */
+  groups?: number;
 }
 
-/** The models of this package, by the name that `model` takes. */
-export const KINDS = {
-  covtinet: { architecture: acnn, embeddings: ['glove', 'fasttext'], defaults: {} },
-  acnn: {
-    architecture: acnn,
-    embeddings: ['fasttext'],
-    defaults: { positionEncoding: false, attention: false },
-  },
-} satisfies Record<string, Kind>;
+const PLAIN = { positionEncoding: false, attention: false };
+const plain = (architecture: Architecture, defaults: Kind['defaults'] = {}): Kind => ({
+  architecture,
+  embeddings: ['fasttext'],
+  defaults: { ...PLAIN, ...defaults },
+});
 
-export type KindName = keyof typeof KINDS;
-export const KIND_NAMES = Object.keys(KINDS) as KindName[];
+/** The models of this package, by the name that `model` takes. */
+export const KINDS: Record<KindName, Kind> = {
+  covtinet: { architecture: acnn, embeddings: ['glove', 'fasttext'], defaults: {} },
+  cnn: plain(cnn),
+  acnn: plain(acnn),
+  dcnn: plain(dcnn),
+  vdcnn: plain(vdcnn, { filters: 64, depth: 4, dropout: 0.2 }),
+  lstm: { ...plain(lstm), groups: 2 },
+  bilstm: { ...plain(bilstm), groups: 2 },
+  'a-bilstm': { ...plain(attentiveBilstm, { batchSize: 50 }), embeddings: ['word2vec'], groups: 2 },
+};

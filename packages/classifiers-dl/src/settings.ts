@@ -1,9 +1,12 @@
 import { PRESETS } from '@covtinet/datasets/presets';
 import { fusionOptions } from '@covtinet/positional-attention-fusion';
 import { z } from 'zod';
+import { INPUT_FEATURES } from './learned-words.js';
 
 export const preprocessingSettings = z.object({
   normalize: z.enum(PRESETS).default('standard'),
+  /** What the network reads: word vectors, or vectors that it learns for words or n-grams of words. */
+  input: z.enum(INPUT_FEATURES).default('vectors'),
   /** Drop Bengali stop words (negations stay), or the words of a list. */
   stopWords: z.union([z.boolean(), z.array(z.string())]).default(false),
 });
@@ -12,6 +15,10 @@ export const preprocessingSettings = z.object({
 export const networkSettings = fusionOptions.extend({
   kernels: z.array(z.int().min(1).max(32)).min(1).max(16).default([2, 3, 4]),
   filters: z.int().min(1).max(4096).default(128),
+  /** DCNN's convolutions, or VDCNN's blocks of two. */
+  depth: z.int().min(1).max(32).default(3),
+  /** The size of an LSTM's state. */
+  units: z.int().min(1).max(2048).default(128),
   dropout: z.number().min(0).lt(1).default(0.5),
   /** In training, the share of a text's words that are left out at random. */
   wordDropout: z.number().min(0).lt(1).default(0.2),

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { Corrections } from './corrections.js';
 import { openEmbedding } from './embedding.js';
 import { KIND_NAMES, KINDS } from './kinds.js';
+import { LearnedWords } from './learned-words.js';
 import { networkSettings, preprocessingSettings } from './settings.js';
 import { wordNetwork, type WordNetworkParts } from './word-network.js';
 
@@ -15,7 +16,7 @@ const descriptionSchema = z.object({
   settings: networkSettings,
 });
 
-/** The model folder's part that holds one embedding. The others are `network`, `ngrams` and `pca`. */
+/** The model folder's part that holds one embedding. The others are `network`, `ngrams`, `terms` and `pca`. */
 export const vectorsPart = (index: number): string => `vectors-${index}`;
 
 export function describedBy(manifest: object): z.output<typeof descriptionSchema> {
@@ -35,14 +36,16 @@ export function storedNetwork(model: Described): Network<string[]> {
 }
 
 export function networkParts({ manifest, parts }: Described): WordNetworkParts {
-  const { kind, settings } = describedBy(manifest);
+  const { kind, settings, preprocessing } = describedBy(manifest);
+  const { architecture, groups } = KINDS[kind];
+  const common = { architecture, groups, settings, classes: manifest.labels.length };
+  if (preprocessing.input !== 'vectors')
+    return { ...common, embeddings: [], learned: new LearnedWords(parts.terms ?? {}) };
   const embeddings = [openEmbedding(parts[vectorsPart(0)] ?? {})];
   while (parts[vectorsPart(embeddings.length)])
     embeddings.push(openEmbedding(parts[vectorsPart(embeddings.length)]));
   return {
-    architecture: KINDS[kind].architecture,
-    settings,
-    classes: manifest.labels.length,
+    ...common,
     embeddings,
     corrections: settings.fineTune ? new Corrections(parts.ngrams ?? {}) : undefined,
     pca: settings.fusion === 'pca' ? storedPca(parts.pca ?? {}) : undefined,

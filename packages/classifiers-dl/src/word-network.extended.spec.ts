@@ -6,6 +6,7 @@ import { Scope, singleLabel } from '@covtinet/training';
 import { runReference } from '../../../tools/jest/references.js';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
 import { acnn } from './architectures/acnn.js';
+import { KINDS } from './kinds.js';
 import { networkSettings } from './settings.js';
 import { wordNetwork } from './word-network.js';
 
@@ -112,3 +113,53 @@ test.each([
   await Promise.all([program.dispose(), trainer.dispose()]);
   expect(Object.entries(errors).filter(([, error]) => !(error < 1e-4))).toEqual([]);
 });
+
+test.each(['cnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'])(
+  '%s: logits and gradients equal PyTorch’s to 1e-4',
+  async (kind) => {
+    const random = new Random(kind);
+    const settings = networkSettings.parse({ ...KINDS[kind].defaults, dropout: 0, filters: 24, units: 20 });
+    const table = normals(random, [WORDS, 32]);
+    const rowsOf = (words) =>
+      Float32Array.from(words.flatMap((word) => [...table.data.subarray(word * 32, (+word + 1) * 32)]));
+    const network = wordNetwork({ ...KINDS[kind], settings, embeddings: [{ dim: 32, rowsOf }], classes: 3 });
+    const texts = Array.from({ length: 12 }, (_, row) =>
+      Array.from({ length: 1 + row * random.below(6) }, () => random.below(WORDS)),
+    );
+    const { layout, feeds, order } = network.collate(texts.map((text) => text.map(String)));
+
+    const [scope, objective] = [new Scope(true), singleLabel([1, 1, 1])];
+    const logits = network.logits(scope, layout);
+    const weights = scope.initialWeights(1);
+    for (const { data, shape } of Object.values(weights))
+      if (shape.length === 1) data.forEach((value, index) => (data[index] = value + 0.1 * random.normal()));
+    await writeSafetensors(scratch('given.safetensors'), { ...weights, table });
+    const targets = order.map((row) => row % 3);
+    runReference('word_networks.py', [], {
+      folder: scratch(),
+      kind,
+      settings,
+      texts: order.map((row) => texts[row]),
+      targets,
+    });
+    const { arrays: expected } = await readSafetensors(scratch('expected.safetensors'));
+
+    const loss = objective.loss(logits);
+    const parameters = parametersOf(loss);
+    const outputs = Object.fromEntries(
+      gradients(loss, parameters).map((slope, index) => [parameters[index].operation.name, slope]),
+    );
+    // Prediction has a graph of its own, which differs in its numbers only where it normalises batches.
+    const predicted = kind === 'vdcnn' ? logits : network.logits(new Scope(), layout);
+    const program = await (
+      await openBackend()
+    ).compile([logits, predicted, ...Object.values(outputs)], weights);
+    const values = await program.run({ ...feeds, ...objective.feeds(targets.map((target) => [target])) });
+    await program.dispose();
+    const errors = ['logits', 'logits', ...Object.keys(outputs)].map((name, index) => [
+      name,
+      relativeError(values[index].data, expected[name].data),
+    ]);
+    expect(errors.filter(([, error]) => !(error < 1e-4))).toEqual([]);
+  },
+);

@@ -12,6 +12,7 @@ import {
 import type { Architecture } from './architectures/architecture.js';
 import type { Corrections } from './corrections.js';
 import type { Embedding } from './embedding.js';
+import type { LearnedWords } from './learned-words.js';
 import type { NetworkSettings } from './settings.js';
 
 /** More groups waste less on padding and stay in the cache, but each adds its share of small operations. */
@@ -26,11 +27,16 @@ export interface WordNetworkParts {
   classes: number;
   embeddings: Embedding[];
   corrections?: Corrections;
+  /** In place of embeddings. */
+  learned?: LearnedWords;
   pca?: Pca;
+  /** The most length groups. */
+  groups?: number;
 }
 
 /** For each embedding, [words, dim]: the vectors that `vectorFeeds` gives, with their corrections. */
-export function wordVectors(root: Scope, { embeddings, corrections }: WordNetworkParts): Tensor[] {
+export function wordVectors(root: Scope, { embeddings, corrections, learned }: WordNetworkParts): Tensor[] {
+  if (learned) return [learned.graph(root)];
   const scope = root.child('correction');
   const correction = corrections?.graph(scope);
   return embeddings.map(({ dim }, index) => {
@@ -41,8 +47,11 @@ export function wordVectors(root: Scope, { embeddings, corrections }: WordNetwor
   });
 }
 
-export function vectorFeeds({ embeddings, corrections }: WordNetworkParts, words: readonly string[]): Feeds {
-  const feeds = { ...corrections?.feeds(words) };
+export function vectorFeeds(
+  { embeddings, corrections, learned }: WordNetworkParts,
+  words: readonly string[],
+): Feeds {
+  const feeds = { ...corrections?.feeds(words), ...learned?.feeds(words) };
   embeddings.forEach((embedding, index) => {
     feeds[`vectors${index}`] = { data: embedding.rowsOf(words), shape: [words.length, embedding.dim] };
   });
@@ -72,7 +81,10 @@ export function wordNetwork(parts: WordNetworkParts): Network<string[]> {
         random ? texts.map((text) => dropWords(text, settings.wordDropout, random)) : texts,
       );
       const tokens = sequences.reduce((total, sequence) => total + sequence.length, 0);
-      const wanted = tokens < SHORT_TEXT_WORDS * texts.length ? SHORT_TEXT_GROUPS : GROUPS;
+      const wanted = Math.min(
+        parts.groups ?? GROUPS,
+        tokens < SHORT_TEXT_WORDS * texts.length ? SHORT_TEXT_GROUPS : GROUPS,
+      );
       const layout = texts.length < wanted ? 1 : wanted;
       const { feeds, order } = groupByLength(sequences, layout);
       return { layout, order, feeds: { ...feeds, ...vectorFeeds(parts, words) } };

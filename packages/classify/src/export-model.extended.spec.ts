@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { probabilities } from '@covtinet/training';
+import { probabilities } from '@covtinet/core';
 import { pipeline } from '@huggingface/transformers';
 import { runReference } from '../../../tools/jest/references.js';
 import { scratchFolder } from '../../../tools/jest/scratch.js';

@@ -1,4 +1,4 @@
-import { parseOptions, type RunControl } from '@covtinet/core';
+import { InputError, parseOptions, type RunControl } from '@covtinet/core';
 import { checkExportOutput, readModel, writeExport } from '@covtinet/core/node';
 import { readTexts } from '@covtinet/datasets';
 import { z } from 'zod';
@@ -23,6 +23,8 @@ export async function exportModel(folder: string, out: string, options: ExportOp
   const control = { signal: options.signal, onProgress: options.onProgress };
   await checkExportOutput(out, { force });
   const family = await familyOfFolder(folder);
+  if (!family.export)
+    throw new InputError('bad-option', 'Only a single neural network can be exported.', { file: folder });
   const texts: string[][] = [];
   for (const file of words) for await (const chunk of readTexts(file, control)) texts.push(chunk);
   const files = await family.export(await readModel(folder), {

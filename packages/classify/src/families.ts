@@ -1,10 +1,12 @@
+import type { TrainClassicOptions } from '@covtinet/classifiers-classic';
 import type { ExportNetworkOptions, TrainNetworkOptions } from '@covtinet/classifiers-dl';
 import { InputError, type AnyExample, type Classifier } from '@covtinet/core';
 import { readManifest, type ExportFiles, type StoredModel } from '@covtinet/core/node';
 import type { TrainTransformerOptions } from '@covtinet/transformer-finetune';
+import type { AutoOptions } from './auto.js';
 
-export type TrainOptions = TrainNetworkOptions | TrainTransformerOptions;
-export type LoadOptions = Pick<TrainOptions, 'backend' | 'device' | 'threads'> & {
+export type TrainOptions = TrainNetworkOptions | TrainClassicOptions | TrainTransformerOptions | AutoOptions;
+export type LoadOptions = Pick<TrainNetworkOptions, 'backend' | 'device' | 'threads'> & {
   /** Multiply a transformer's weights as 8-bit integers: faster, and slightly less exact. */
   int8?: boolean;
 };
@@ -13,7 +15,7 @@ interface Family {
   /** Each package checks its own options. */
   train(examples: readonly AnyExample[], options: never): Promise<Classifier>;
   load(folder: string, options: LoadOptions): Promise<Classifier>;
-  export(model: StoredModel, options: ExportNetworkOptions): Promise<ExportFiles>;
+  export?(model: StoredModel, options: ExportNetworkOptions): Promise<ExportFiles>;
 }
 
 async function networks(): Promise<Family> {
@@ -32,12 +34,33 @@ async function transformers(): Promise<Family> {
   return { train: found.trainTransformer, load: found.loadTransformer, export: found.exportTransformer };
 }
 
+async function classics(): Promise<Family> {
+  const { trainClassic, loadClassic } = await import('@covtinet/classifiers-classic');
+  return { train: trainClassic, load: loadClassic };
+}
+
+/** `auto` keeps a model of another kind, or an ensemble. */
+async function votes(): Promise<Family> {
+  const [{ trainAuto }, { loadEnsemble }] = await Promise.all([
+    import('./auto.js'),
+    import('@covtinet/ensemble-voting'),
+  ]);
+  return {
+    train: (examples, options) => trainAuto(train, examples, options),
+    load: (folder, options) => loadEnsemble(folder, (member) => load(member, options)),
+  };
+}
+
 const ANY_HUB_MODEL = 'hf:<hub id or folder>';
 
 /** From a model's name to its package, which is imported when it is first needed. */
 const FAMILIES = new Map([
-  ['covtinet', networks],
-  ['acnn', networks],
+  ...['covtinet', 'cnn', 'acnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'].map(
+    (name) => [name, networks] as const,
+  ),
+  ...['naive-bayes', 'svm', 'logistic', 'tree', 'forest'].map((name) => [name, classics] as const),
+  ['bert-bilstm', transformers],
+  ['auto', votes],
   [ANY_HUB_MODEL, transformers],
 ]);
 
@@ -50,7 +73,7 @@ function familyOf(model: string, refuse: (problem: string) => InputError): Promi
 export async function familyOfFolder(folder: string): Promise<Family> {
   const { kind } = await readManifest(folder);
   return familyOf(
-    kind,
+    kind === 'ensemble' ? 'auto' : kind,
     (problem) => new InputError('bad-model', problem, { file: folder, remedy: 'Upgrade CovTiNet.' }),
   );
 }

@@ -1,5 +1,7 @@
 export { InputError } from '@covtinet/core';
 export type { Classifier, Example, MultiLabelExample, Prediction } from '@covtinet/core';
+export { combineModels } from './combine-models.js';
+export type { CombineOptions } from './combine-models.js';
 export { evaluate } from './evaluate.js';
 export { exportModel } from './export-model.js';
 export type { ExportOptions } from './export-model.js';

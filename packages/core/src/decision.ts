@@ -28,3 +28,12 @@ export function predictionOf(
     scores: Object.fromEntries(labels.map((label, column) => [label, scores[column]])),
   };
 }
+
+/** Softmax, or with `multiLabel` a sigmoid for each label. */
+export function probabilities(logits: ArrayLike<number>, multiLabel = false): number[] {
+  if (multiLabel) return Array.from(logits, (logit) => 1 / (1 + Math.exp(-logit)));
+  const top = logits[indexOfLargest(logits)];
+  const odds = Array.from(logits, (logit) => Math.exp(logit - top));
+  const total = odds.reduce((a, b) => a + b);
+  return odds.map((value) => value / total);
+}

@@ -8,7 +8,7 @@ export type {
   Prediction,
   SaveOptions,
 } from './classifier.js';
-export { chooseLabels, predictionOf } from './decision.js';
+export { chooseLabels, predictionOf, probabilities } from './decision.js';
 export type { MultiLabelRule } from './decision.js';
 export { InputError } from './errors.js';
 export type { InputErrorCode, InputErrorFacts } from './errors.js';

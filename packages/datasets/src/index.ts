@@ -16,3 +16,4 @@ export { writeRows } from './write-rows.js';
 export type { WriteOptions } from './write-rows.js';
 export { normalizeRows } from './normalize-rows.js';
 export type { NormalizeRowsOptions } from './normalize-rows.js';
+export { tokenizeTask } from './tokenize-task.js';

@@ -1,4 +1,4 @@
-import { tokenize, type TokenizeOptions } from '@covtinet/bengali-normalizer';
+import { looksLikeBijoy, tokenize, type TokenizeOptions } from '@covtinet/bengali-normalizer';
 import { normalizeTweet, strictTweetWords, type TweetOptions } from '@covtinet/tweet-normalizer';
 
 export const PRESETS = ['standard', 'bclean', 'tweet', 'tweet-strict', 'none'] as const;
@@ -20,4 +20,30 @@ export function cleanText(text: string, options: CleanOptions = {}): string {
   if (preset !== 'tweet' && preset !== 'none') return wordsOf(text, options).join(' ');
   const cleaned = preset === 'tweet' ? normalizeTweet(text, options) : text;
   return stopWords ? wordsOf(cleaned, { preset: 'none', stopWords }).join(' ') : cleaned;
+}
+
+export const BIJOY_REMARK =
+  'look like Bijoy-encoded Bengali, which must be converted to Unicode to be understood.';
+
+export interface WordReading extends Pick<CleanOptions, 'stopWords'> {
+  normalize: Preset;
+  /** Texts are cut after this many words. */
+  maxLength?: number;
+}
+
+/** Tokenises texts, and says which of them lose something on the way. */
+export function readWords(
+  texts: readonly string[],
+  { normalize: preset, stopWords, maxLength = Infinity }: WordReading,
+): { words: string[][]; remarks: Record<string, number[]> } {
+  const remarks: Record<string, number[]> = {};
+  const words = texts.map((text, index) => {
+    const tokens = wordsOf(text, { preset, stopWords, maxWords: maxLength + 1 });
+    const remark = (about: string): number => (remarks[about] ??= []).push(index);
+    if (tokens.length > maxLength) remark(`were cut after ${maxLength} words.`);
+    if (looksLikeBijoy(text)) remark(BIJOY_REMARK);
+    else if (tokens.length === 0 && text.trim() !== '') remark(`have no words under the "${preset}" preset.`);
+    return tokens.length > maxLength ? tokens.slice(0, maxLength) : tokens;
+  });
+  return { words, remarks };
 }

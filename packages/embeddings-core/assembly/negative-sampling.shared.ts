@@ -11,7 +11,16 @@ import { vectors, window, words, zeros } from './negative-sampling/job';
 import { drawNoise, noiseWord, restartNoise } from './negative-sampling/noise';
 import { enter, leave } from './negative-sampling/window';
 
-export { cbow, dim, inputs, keepBelow, lists, listStarts, longestList } from './negative-sampling/job';
+export {
+  cbow,
+  dim,
+  freshNoise,
+  inputs,
+  keepBelow,
+  lists,
+  listStarts,
+  longestList,
+} from './negative-sampling/job';
 export { negative, noise, outputs, prepare, shares, window, words } from './negative-sampling/job';
 
 export function initialize(from: u32, to: u32, seed: u32): void {

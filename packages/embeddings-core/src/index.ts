@@ -24,3 +24,4 @@ export type { AnalogyOptions, Neighbor, NeighborOptions } from './vectors/querie
 export { cosine, similarity } from './vectors/queries/similarity.js';
 export { solveAnalogies } from './vectors/queries/solve-analogies.js';
 export type { AnalogyAnswer, AnalogyQuestion } from './vectors/queries/solve-analogies.js';
+export { checkCoverage } from './vectors/packing/coverage.js';

@@ -34,7 +34,8 @@ export async function trainFastText(corpus: Corpus, options: FastTextOptions = {
     const { input, output } = await trainNegativeSampling(
       encoded,
       lists,
-      { ...settings, noisePower: 0.5 },
+      // With its flat noise distribution and high rate, skip-gram loses analogies if negatives are reused.
+      { ...settings, noisePower: 0.5, freshNoise: architecture === 'skipgram' },
       options,
     );
     const { bucketIds, bucketRows } = lists;

@@ -42,3 +42,14 @@ test('refuses lists that cannot be scored', () => {
   expect(() => scoreClassification([], [])).toThrow('no examples');
   expect(() => scoreClassification(['a'], ['b'], ['a'])).toThrow('"b" is not one of: a');
 });
+
+test("gives the scores of MVEDL's RoBERTa row from its counts", () => {
+  const runs = (...counts) => counts.flatMap(([label, count]) => Array(count).fill(label));
+  const { accuracy, perLabel } = scoreClassification(
+    runs(['informative', 944], ['other', 1056]),
+    runs(['informative', 852], ['other', 92], ['informative', 102], ['other', 954]),
+  );
+  expect([accuracy, perLabel.other.f1, perLabel.informative.f1]).toEqual(
+    [0.903, 0.9077, 0.8978].map((score) => expect.closeTo(score, 4)),
+  );
+});

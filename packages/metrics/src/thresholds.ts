@@ -1,3 +1,5 @@
+import { cutsOf } from './curves.js';
+
 /** With fewer examples of a label, its own best threshold would be mostly chance. */
 const MIN_SUPPORT = 30;
 
@@ -5,14 +7,14 @@ type Case = { score: number; applies: boolean };
 
 /** The threshold with the best F1, midway between the scores on either side of it. */
 function bestThreshold(cases: Case[]): number {
-  const sorted = cases.toSorted((a, b) => b.score - a.score);
-  const support = cases.filter(({ applies }) => applies).length;
-  let [best, right] = [{ f1: 0, threshold: 0.5 }, 0];
-  sorted.forEach(({ score, applies }, index) => {
-    if (applies) right++;
-    const next = sorted[index + 1]?.score ?? 0;
-    const f1 = (2 * right) / (support + index + 1);
-    if (next < score && f1 > best.f1) best = { f1, threshold: (score + next) / 2 };
+  const cuts = cutsOf(
+    cases.map(({ applies }) => applies),
+    cases.map(({ score }) => score),
+  );
+  let best = { f1: 0, threshold: 0.5 };
+  cuts.forEach(({ threshold, right, chosen }, index) => {
+    const f1 = (2 * right) / (cuts.at(-1)!.right + chosen);
+    if (f1 > best.f1) best = { f1, threshold: (threshold + (cuts[index + 1]?.threshold ?? 0)) / 2 };
   });
   return best.threshold;
 }

@@ -37,6 +37,8 @@ export interface Trainer {
   step(passes: readonly Pass[], update: Update): Promise<{ loss: number; gradientNorm: number }>;
   /** Computes `output` with the current weights. */
   run(output: Tensor, feeds: Feeds): Promise<Value>;
+  /** Replaces a weight's numbers. */
+  assign(name: string, data: Float32Array): Promise<void>;
   /** Valid until the next step: copy what must last. */
   state(): Promise<OptimizerState>;
   dispose(): Promise<void>;

@@ -58,6 +58,10 @@ export class HostTrainer implements Trainer {
     return (await this.#runs.get(output)!.run(feeds))[0];
   }
 
+  async assign(name: string, data: Float32Array): Promise<void> {
+    this.#optimizer.state.weights[name].data.set(data);
+  }
+
   async state(): Promise<OptimizerState> {
     return this.#optimizer.state;
   }

@@ -3,10 +3,10 @@ export { gradients, parametersOf } from './gradients.js';
 export { backendOptions, openBackend, predictionOptions } from './open-backend.js';
 export type { BackendOptions, PredictionOptions } from './open-backend.js';
 export { exportOnnx } from './export-onnx.js';
-export { gelu, geluTanh, relu, tanh } from './operations/activations.js';
+export { gelu, geluTanh, relu, sigmoid, tanh } from './operations/activations.js';
 export { logLikelihood } from './operations/cross-entropy.js';
 export { dropout } from './operations/dropout.js';
-export { add, addAll, divide, exp, multiply, subtract } from './operations/elementwise.js';
+export { add, addAll, divide, exp, log, multiply, sqrt, subtract } from './operations/elementwise.js';
 export { gather, segmentSum } from './operations/gather.js';
 export { asRows, concat, pad, reshape, slice, split, transpose } from './operations/layout.js';
 export {
@@ -18,6 +18,7 @@ export {
   range,
   withGradient,
 } from './operations/leaves.js';
+export { lstm } from './operations/lstm.js';
 export { addProduct, matmul } from './operations/matmul.js';
 export { layerNorm, logSoftmax, softmax } from './operations/normalizations.js';
 export { argMax, broadcast, max, place, sum } from './operations/reductions.js';

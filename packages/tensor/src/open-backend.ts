@@ -1,12 +1,12 @@
-import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { parseOptions } from '@covtinet/core';
+import { threadsOption } from '@covtinet/core/node';
 import type { Backend } from './backend.js';
 
 export const backendOptions = z.object({
   backend: z.enum(['onnx']).default('onnx'),
   device: z.enum(['auto', 'cpu']).default('auto'),
-  threads: z.int().min(1).max(1024).default(availableParallelism),
+  threads: threadsOption,
 });
 
 export const predictionOptions = backendOptions.extend({

@@ -41,6 +41,23 @@ const GRADIENTS = {
   logLikelihood: [[[3, 4]], (x) => t.logLikelihood(x, indices([3, 0, 3]))],
   'dropout of a varying width': [[['n', 'm']], (x) => t.dropout(x, 0.3, 'site', 8)],
   exp: [[['n', 3]], t.exp],
+  sigmoid: [[['n', 3]], t.sigmoid],
+  'log and sqrt': [[['n', 3]], (x) => t.log(t.add(t.sqrt(t.exp(x)), 1))],
+  ...Object.fromEntries(
+    [false, true].map((reverse) => [
+      `lstm, reverse ${reverse}`,
+      [
+        [[3, 2, 2], [8, 2], [8, 2], [8]],
+        (x, input, recurrent, bias) =>
+          t.lstm(
+            x,
+            t.constant(Float32Array.of(1, 1, 1, 1, 1, 0), [2, 3]),
+            { input, recurrent, bias },
+            { reverse },
+          ),
+      ],
+    ]),
+  ),
   matmul: [
     [
       ['n', 3],

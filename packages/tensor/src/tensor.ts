@@ -23,7 +23,7 @@ export type Operation =
   | { type: 'derived'; compute: (context: RunContext) => Value }
   | { type: 'constant'; value: Value }
   | { type: 'identity' | 'add' | 'subtract' | 'multiply' | 'divide' | 'exp' }
-  | { type: 'relu' | 'isPositive' | 'tanh' | 'erf' }
+  | { type: 'relu' | 'isPositive' | 'tanh' | 'erf' | 'sigmoid' | 'sqrt' | 'log' }
   | { type: 'matmul'; transposeA: boolean; transposeB: boolean }
   | { type: 'addProduct'; transposeB: boolean }
   | { type: 'sum'; axes: number[] }
@@ -34,7 +34,15 @@ export type Operation =
   | { type: 'range'; step: Dim }
   | { type: 'transpose'; order: number[] }
   | { type: 'slice' | 'pad'; axis: number; start: Dim }
-  | { type: 'segmentSum' };
+  | { type: 'segmentSum' }
+  | { type: 'lstm'; reverse: boolean }
+  | {
+      type: 'scan';
+      reverse: boolean;
+      body: Record<'states' | 'slices' | 'shared' | 'next' | 'outputs', Tensor[]>;
+    }
+  | { type: 'scanOutput'; index: number }
+  | { type: 'placeholder' };
 
 /** The gradient of a gather: `values` are to be added into the rows that `indices` name. */
 export interface RowGradient {

@@ -15,6 +15,7 @@ import { inferLogits, type Network } from './network.js';
 import type { Objective, Validation } from './objective.js';
 import { rateFactor } from './schedule.js';
 import { Scope } from './scope.js';
+import { statisticsUpdater } from './statistics.js';
 
 /** Within a long epoch, a killed run loses this much work, or more where saving would take over 1% of the time. */
 const SAVE_INTERVAL_MS = 60_000;
@@ -78,6 +79,7 @@ export async function fit<Item extends { length: number }, Target>(
   const steps = epochs * stepsPerEpoch;
   const lossOf = remembered((layout) => objective.loss(network.logits(new Scope(true), layout)));
   const logitsOf = remembered((layout) => network.logits(new Scope(), layout));
+  const updateStatistics = statisticsUpdater(network, train.items, settings);
 
   const { trainer, position, ...rest } = await start(job, seed);
   let { best } = rest;
@@ -132,6 +134,7 @@ export async function fit<Item extends { length: number }, Target>(
   };
 
   const closeEpoch = async (epoch: number): Promise<void> => {
+    await updateStatistics(trainer);
     const logits = await inferLogits(network, job.valid.items, ({ layout, feeds }) =>
       trainer.run(logitsOf(layout), feeds),
     );

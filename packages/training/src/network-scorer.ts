@@ -1,8 +1,8 @@
+import { probabilities } from '@covtinet/core';
 import type { Scorer, Served } from '@covtinet/core/node';
 import { openBackend, type PredictionOptions, type Weights } from '@covtinet/tensor';
 import { networkRunner } from './network-runner.js';
 import type { Network } from './network.js';
-import { probabilities } from './objective.js';
 
 /** Scores texts with a stored model's `network` part. */
 export async function networkScorer<Item extends { length: number }>(

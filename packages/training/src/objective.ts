@@ -1,4 +1,4 @@
-import { chooseLabels, indexOfLargest, type MultiLabelRule } from '@covtinet/core';
+import { chooseLabels, indexOfLargest, probabilities, type MultiLabelRule } from '@covtinet/core';
 import { scoreClassification, scoreMultiLabel, tuneThresholds } from '@covtinet/metrics';
 import { input, logSoftmax, multiply, pad, reshape, sum, type Feeds, type Tensor } from '@covtinet/tensor';
 
@@ -39,15 +39,6 @@ export function classWeights(
   const counts = new Array<number>(classes).fill(0);
   for (const [target] of targets) counts[target]++;
   return counts.map((count) => (targets.length / (classes * Math.max(1, count))) ** WEIGHT_POWERS[weighting]);
-}
-
-/** Softmax, or with `multiLabel` a sigmoid for each label. */
-export function probabilities(logits: Float32Array, multiLabel = false): number[] {
-  if (multiLabel) return Array.from(logits, (logit) => 1 / (1 + Math.exp(-logit)));
-  const top = logits[indexOfLargest(logits)];
-  const odds = Array.from(logits, (logit) => Math.exp(logit - top));
-  const total = odds.reduce((a, b) => a + b);
-  return odds.map((value) => value / total);
 }
 
 const surprise = (probability: number): number => -Math.log(Math.max(probability, Number.MIN_VALUE));

@@ -30,10 +30,12 @@ export class Scope {
     private readonly prefix = '',
     private readonly declared = new Map<string, Declared>(),
     private readonly shared = new Map<string, Tensor>(),
+    /** In training, the batch's value of each `statistic`. */
+    readonly statistics = new Map<string, Tensor>(),
   ) {}
 
   child(name: string): Scope {
-    return new Scope(this.training, `${this.prefix}${name}.`, this.declared, this.shared);
+    return new Scope(this.training, `${this.prefix}${name}.`, this.declared, this.shared, this.statistics);
   }
 
   /** Weight decay applies to matrices, not to biases and gains. */
@@ -46,6 +48,13 @@ export class Scope {
   /** The given rows of a table of which each step reads and updates only a few. */
   rows(name: string, shape: readonly [number, number], initializer: Initializer, rows: Tensor): Tensor {
     return this.#declare(name, shape, initializer, (path) => parameterRows(path, shape[1], rows));
+  }
+
+  /** A vector that training takes from each batch, and prediction from its mean over the training data. */
+  statistic(name: string, ofBatch: Tensor, initializer: Initializer): Tensor {
+    if (!this.training) return this.weight(name, ofBatch.shape as number[], initializer);
+    this.statistics.set(this.prefix + name, ofBatch);
+    return ofBatch;
   }
 
   /** A function of weights alone, built once however many length groups use it. */

@@ -1,7 +1,8 @@
-import { note, type RunControl } from '@covtinet/core';
+import { InputError, note, type RunControl } from '@covtinet/core';
 import type { ExportFiles, StoredModel } from '@covtinet/core/node';
 import { exportOnnx } from '@covtinet/tensor';
 import { Scope } from '@covtinet/training';
+import { LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
 import { classify } from './encoder/classifier.js';
 import { paddedLayout } from './encoder/token-layout.js';
 import { fromStored, type Transformer } from './stored-transformer.js';
@@ -61,7 +62,11 @@ export async function exportTransformer(
   { format, int8, ...control }: { format: 'hf' | 'onnx'; int8?: boolean } & RunControl,
 ): Promise<ExportFiles> {
   const model = fromStored(stored);
-  const { config, reading, weights } = model;
+  const { config, reading, weights, stage } = model;
+  if (stage && format === 'hf')
+    throw new InputError('bad-option', 'Transformers has no class for a bert-bilstm model.', {
+      remedy: 'Use --format onnx.',
+    });
   const { labels, multiLabel } = stored.manifest;
   if (reading.normalize !== 'none')
     note(
@@ -72,10 +77,18 @@ export async function exportTransformer(
     id2label: { ...labels },
     label2id: Object.fromEntries(labels.map((label, id) => [label, id])),
     problem_type: `${multiLabel ? 'multi' : 'single'}_label_classification`,
+    lexicon_features: stage?.lexicon ? LEXICON_FEATURES : undefined,
     thresholds: multiLabel?.thresholds,
   };
   if (format === 'hf') return checkpointFiles(model, 'SequenceClassification', settings);
-  const logits = classify(new Scope(), { config, layout: paddedLayout(config.firstPosition) }, labels.length);
+  const layout = paddedLayout(config.firstPosition);
+  const logits = classify(new Scope(), {
+    config,
+    layout,
+    stage,
+    classes: labels.length,
+    multiLabel: Boolean(multiLabel),
+  });
   return {
     // transformers.js has no Longformer, and needs only a type that has the same inputs and outputs.
     'config.json': {

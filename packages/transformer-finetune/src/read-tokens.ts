@@ -1,5 +1,8 @@
 import { cleanText, PRESETS } from '@covtinet/datasets/presets';
+import { countLexicon, LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
 import { z } from 'zod';
+import type { Tokens } from './encoder/classifier.js';
+import type { RecurrentStage } from './encoder/recurrent-stage.js';
 import type { TextEncoder } from './tokenizer/tokenizer.js';
 
 /** How a model turns text into token ids. A saved model keeps these. */
@@ -31,4 +34,17 @@ export function readTokens(
     return ids;
   });
   return { ids, remarks };
+}
+
+/** The items of a network. Lexicon counts come from the texts as they were written. */
+export function asTokens(ids: Int32Array[], texts: readonly string[], stage?: RecurrentStage): Tokens[] {
+  const countsOf = (text: string): number[] => {
+    const counts = countLexicon(text);
+    return LEXICON_FEATURES.map((feature) => counts[feature]);
+  };
+  return ids.map((row, index) => ({
+    ids: row,
+    length: row.length,
+    lexicon: stage?.lexicon ? countsOf(texts[index]) : undefined,
+  }));
 }

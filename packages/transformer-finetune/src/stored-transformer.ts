@@ -3,6 +3,7 @@ import { proven, readModel, storedClassifier, type StoredModel } from '@covtinet
 import { predictionOptions, type PredictionOptions, type Weights } from '@covtinet/tensor';
 import { z } from 'zod';
 import { encoderConfig, type EncoderConfig } from './encoder/config.js';
+import { recurrentSchema, type RecurrentStage } from './encoder/recurrent-stage.js';
 import { readingSchema, type Reading } from './read-tokens.js';
 import type { TokenizerFiles } from './tokenizer/read-tokenizer.js';
 
@@ -15,7 +16,7 @@ const POOL_PLAN = {
 
 const manifestSchema = z.object({
   preprocessing: readingSchema,
-  settings: z.object({ config: z.record(z.string(), z.unknown()) }),
+  settings: z.object({ config: z.record(z.string(), z.unknown()), stage: recurrentSchema.optional() }),
 });
 
 export interface Transformer {
@@ -23,11 +24,13 @@ export interface Transformer {
   reading: Reading;
   tokenizer: TokenizerFiles;
   weights: Weights;
+  stage?: RecurrentStage;
 }
 
 /** What a model folder holds of a transformer. */
 export function toStored({
   config,
+  stage,
   reading,
   tokenizer,
   weights,
@@ -36,7 +39,7 @@ export function toStored({
   const json: NamedArrays = { json: { data, shape: [data.length] } };
   return {
     preprocessing: reading,
-    settings: { config: config.json },
+    settings: { config: config.json, stage },
     parts: { network: weights, tokenizer: json },
   };
 }
@@ -53,6 +56,7 @@ export function fromStored({ manifest, parts }: StoredModel): Transformer {
   return {
     config: encoderConfig(data.settings.config),
     reading: data.preprocessing,
+    stage: data.settings.stage,
     tokenizer,
     weights: (parts.network ?? {}) as Weights,
   };

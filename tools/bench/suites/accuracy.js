@@ -1,4 +1,4 @@
-// Test scores of the command line's defaults on real data, over three seeds.
+// Test scores of the command line's defaults on real data, over three seeds. All of it takes hours.
 import { rmSync } from 'node:fs';
 import { dataPath } from '../../jest/references.js';
 import { covtinet, workPath } from '../measure.js';
@@ -10,15 +10,34 @@ const files = (set, train, valid, test) => [
   ...['--test', dataPath(set, test)],
 ];
 
-const CASES = {
-  'covid-news with its corpus': () => [
-    ...files('bengali/covid-news', 'train.csv', 'valid.csv', 'test.csv'),
-    ...['--normalize', 'bclean', '--dim', 300, '--corpus', dataPath('bengali/covid-news/corpus.txt.gz')],
-  ],
-  'covid-news alone': () => files('bengali/covid-news', 'train.csv', undefined, 'test.csv'),
+const MODELS =
+  'covtinet cnn acnn dcnn vdcnn lstm bilstm a-bilstm naive-bayes svm logistic tree forest auto'.split(' ');
+const SETS = {
+  'covid-news': () => files('bengali/covid-news', 'train.csv', undefined, 'test.csv'),
   'bemoc-emotion': () => files('bengali/bemoc-emotion', 'train.tsv.gz', 'val.tsv', 'test.tsv'),
   'vitd-violence': () => files('bengali/vitd-violence', 'train.csv', 'dev.csv', 'test.csv'),
   wnut2020: () => files('english/wnut2020', 'train.tsv', 'valid.tsv', 'test.tsv'),
+  litcovid: () => [
+    ...files('english/litcovid', 'cleaned-train.csv.gz', undefined, 'cleaned-test.csv.gz'),
+    '--multi-label',
+    '--text-column',
+    'abstract',
+  ],
+};
+
+const CASES = {
+  'covtinet on covid-news with its corpus': () => [
+    ...files('bengali/covid-news', 'train.csv', 'valid.csv', 'test.csv'),
+    ...['--normalize', 'bclean', '--dim', 300, '--corpus', dataPath('bengali/covid-news/corpus.txt.gz')],
+  ],
+  ...Object.fromEntries(
+    MODELS.flatMap((model) =>
+      Object.entries(SETS).map(([name, args]) => [
+        `${model} on ${name}`,
+        () => [...args(), '--model', model],
+      ]),
+    ),
+  ),
 };
 
 export default async function accuracy({ report, threads, wanted }) {
@@ -44,6 +63,8 @@ export default async function accuracy({ report, threads, wanted }) {
     if (runs.length === 0) continue;
     const mean = (field) => runs.reduce((total, run) => total + run[field], 0) / runs.length;
     report({ work: `${name}: mean accuracy`, unit: '%', ours: 100 * mean('accuracy') });
+    if (runs[0].multiLabel)
+      report({ work: `${name}: mean micro-F1`, unit: '%', ours: 100 * mean('microF1') });
     report({ work: `${name}: mean macro-F1`, unit: '%', ours: 100 * mean('macroF1') });
     report({ work: `${name}: mean time of the whole command`, unit: 's', ours: mean('seconds') });
   }

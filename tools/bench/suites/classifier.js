@@ -2,8 +2,9 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataPath } from '../../jest/references.js';
+import { besidePyTorch } from '../classifier/beside-pytorch.js';
 import { writeJob } from '../classifier/write-job.js';
-import { covtinet, node, python, workPath } from '../measure.js';
+import { covtinet, node, workPath } from '../measure.js';
 
 const news = (file) => dataPath('bengali', 'covid-news', file);
 const comments = (file) => dataPath('bengali', 'bemoc-emotion', file);
@@ -33,35 +34,6 @@ async function prepare(name) {
   return { folder, job };
 }
 
-async function besidePyTorch(name, mode, { report, threads }) {
-  const args = [mode, (await prepare(name)).job, threads];
-  const ours = await node('tools/bench/classifier/time-ours.js', args);
-  const peer = await python('covtinet_speed.py', args);
-  const [{ seconds }, theirs] = [JSON.parse(ours.stdout), JSON.parse(peer.stdout)];
-  const row = (work, peerSeconds) =>
-    report({
-      work: `${name}: ${work}`,
-      unit: 'ms',
-      ours: 1000 * seconds,
-      peer: 1000 * peerSeconds,
-      peerName: 'PyTorch',
-    });
-  if (mode === 'train') {
-    row('training step', theirs.seconds);
-  } else {
-    row('prediction from raw text', theirs.seconds.plain);
-    row('the same, the peer sorting by length', theirs.seconds.sorted);
-  }
-  const peerName = `PyTorch (${Math.round(theirs.library)} MB on import)`;
-  report({
-    work: `${name}: peak memory to ${mode}`,
-    unit: 'MB',
-    ours: ours.megabytes,
-    peer: peer.megabytes,
-    peerName,
-  });
-}
-
 async function predictLines(folder, lines, threads) {
   writeFileSync(workPath('lines.txt'), `${lines.join('\n')}\n`);
   const [stdin, stdout] = [openSync(workPath('lines.txt')), openSync(workPath('predictions.jsonl'), 'w')];
@@ -74,7 +46,7 @@ export default async function classifier(context) {
   const { report, threads, wanted } = context;
   for (const name of Object.keys(CASES)) {
     for (const mode of ['train', 'predict'])
-      if (wanted(`${name}: ${mode}`)) await besidePyTorch(name, mode, context);
+      if (wanted(`${name}: ${mode}`)) await besidePyTorch(name, (await prepare(name)).job, mode, context);
   }
   if (!['saved model', 'streaming', 'server'].some(wanted)) return;
 

@@ -6,9 +6,9 @@ import { METHODS, SIZES, train } from '../embeddings/tools.js';
 const SEEDS = [1, 2, 3];
 const PAPER_VOCABULARY = 2_100_000;
 
-async function speed({ report }, work, run) {
+async function speed({ report, wanted }, work, run) {
   const ours = await measure({ ...run, tool: 'ours', seed: SEEDS[0] });
-  for (const tool of METHODS[run.method].peers) {
+  for (const tool of METHODS[run.method].peers.filter((peer) => wanted(`${work}, ${peer}`))) {
     const peer = await measure({ ...run, tool, seed: SEEDS[0] });
     report({ work, unit: 's', ours: ours.seconds, peer: peer.seconds, peerName: tool });
     report({ work, unit: 'MB', ours: ours.megabytes, peer: peer.megabytes, peerName: tool });

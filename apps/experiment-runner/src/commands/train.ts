@@ -1,6 +1,6 @@
 import type { TrainFilesOptions } from '@covtinet/classify';
 import type { Command } from 'commander';
-import { addFlags, number, repeated } from '../flags.js';
+import { addFlags, number, numbers, repeated } from '../flags.js';
 import { describeTraining } from '../describe-scores.js';
 import { control, print, printJson } from '../terminal.js';
 
@@ -15,7 +15,11 @@ export function register(program: Command): void {
     .description('train a classifier on labelled texts and save it')
     .argument('<data...>', 'CSV, TSV, xlsx or JSON Lines files, or globs')
     .requiredOption('--out <folder>', 'where to save the model')
-    .option('--model <name>', 'covtinet (default), acnn or hf:<hub id or folder>')
+    .option(
+      '--model <name>',
+      'covtinet (default), cnn, acnn, dcnn, vdcnn, lstm, bilstm, a-bilstm, naive-bayes, svm, logistic, tree, forest, bert-bilstm, auto, or hf:<hub id or folder>',
+    )
+    .option('--time-budget <seconds>', 'how long auto may search', number)
     .option('--resume', 'continue an interrupted run')
     .optionsGroup('Validation and testing:')
     .option('--valid <file>', 'labelled texts that choose the epoch (default: split off the data)')
@@ -30,7 +34,7 @@ export function register(program: Command): void {
     .option('--dim <n>', 'dimensions of the vectors that are trained', number)
     .option('--embedding-epochs <n>', 'passes of their training', number)
     .option('--fine-tune', 'let the vectors learn from the labels (default)')
-    .option('--no-fine-tune', 'freeze the vectors')
+    .option('--no-fine-tune', "freeze the vectors, or bert-bilstm's encoder")
     .optionsGroup('Network:')
     .option('--fusion <method>', 'average (default), concat or pca')
     .option('--position-encoding', 'add position encoding (default for covtinet)')
@@ -40,9 +44,26 @@ export function register(program: Command): void {
     .option('--max-length <n>', 'words or tokens of a text that are read', number)
     .option('--stop-words', 'drop Bengali stop words')
     .option('--filters <n>', 'filters of each kernel size', number)
+    .option('--depth <n>', "dcnn's layers, or vdcnn's blocks", number)
+    .option('--units <n>', "size of an LSTM's state", number)
+    .option('--input <feature>', 'vectors (default), words, tfidf, 2-gram or 3-gram')
     .option('--dropout <x>', 'dropout before the output layer', number)
     .option('--word-dropout <x>', 'share of words left out at random in training', number)
+    .optionsGroup('Classic models:')
+    .option('--features <list>', 'any of words,chars,vectors', names)
+    .option('--word-ngrams <n>', 'the longest word n-gram', number)
+    .option('--char-ngrams <range>', 'the shortest and longest character n-gram, such as 2,5', numbers)
+    .option('--weighting <name>', 'tfidf or counts')
+    .option('--cost <x>', 'the C of svm and logistic', number)
+    .option('--smoothing <x>', 'what naive-bayes adds to each count', number)
+    .option('--trees <n>', 'trees of a forest', number)
+    .option('--max-depth <n>', 'the most levels of a tree', number)
     .optionsGroup('Transformers:')
+    .option('--encoder <name>', "bert-bilstm's encoder, as hf:<hub id or folder>")
+    .option('--recurrent <name>', 'its second stage: bilstm (default) or lstm')
+    .option('--recurrent-epochs <n>', 'the most passes of that stage', number)
+    .option('--lexicon', 'give that stage counts of sentiment words (default)')
+    .option('--no-lexicon', 'leave those counts out')
     .option('--freeze <n>', 'keep the embeddings and this many lower layers as they are', number)
     .option('--lora <rank>', 'learn low-rank updates in place of the weights', number)
     .option('--corpus-epochs <n>', 'passes of masked-language training over --corpus', number);

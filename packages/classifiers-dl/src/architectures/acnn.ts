@@ -1,9 +1,10 @@
 import { add, concat, multiply, relu, reshape, softmax, split, type Tensor } from '@covtinet/tensor';
 import { convolveAndPool, dense, selfAttention } from '@covtinet/training';
-import type { Architecture } from './architecture.js';
+import { outputLayer, type Architecture } from './architecture.js';
 
 /** The attention-based CNN (CovTiNet, Eqs. 13 to 16). */
-export const acnn: Architecture = (scope, groups, { kernels, filters, dropout, classes }) => {
+export const acnn: Architecture = (scope, groups, settings) => {
+  const { kernels, filters } = settings;
   const pool = ({ features, mask }: (typeof groups)[number]): Tensor =>
     convolveAndPool(scope.child('convolution'), features, mask, { kernels, filters });
   const pooled = relu(concat(groups.map(pool), 0)); // [texts, kernels · filters]
@@ -19,5 +20,5 @@ export const acnn: Architecture = (scope, groups, { kernels, filters, dropout, c
   );
   const perKernel = reshape(concat(gated, 1), [texts, kernels.length, filters]);
   const combined = reshape(add(perKernel, selfAttention(scope.child('attention'), perKernel)), pooled.shape);
-  return dense(scope.child('output'), scope.dropout('features', combined, dropout), classes);
+  return outputLayer(scope, combined, settings);
 };

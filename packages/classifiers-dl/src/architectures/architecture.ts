@@ -1,5 +1,5 @@
 import type { Tensor } from '@covtinet/tensor';
-import type { Scope } from '@covtinet/training';
+import { dense, type Scope } from '@covtinet/training';
 
 /** A length group after fusion. */
 export interface FusedGroup {
@@ -13,8 +13,19 @@ export interface ArchitectureSettings {
   classes: number;
   kernels: readonly number[];
   filters: number;
+  depth: number;
+  units: number;
   dropout: number;
 }
 
 /** From word features to logits: [the texts of all groups, classes]. */
 export type Architecture = (scope: Scope, groups: FusedGroup[], settings: ArchitectureSettings) => Tensor;
+
+/** Dropout and a linear layer: [texts, features] → [texts, classes]. */
+export function outputLayer(
+  scope: Scope,
+  features: Tensor,
+  { dropout, classes }: ArchitectureSettings,
+): Tensor {
+  return dense(scope.child('output'), scope.dropout('features', features, dropout), classes);
+}

@@ -1,4 +1,4 @@
-import { parseOptions, withoutUndefined, type AnyExample } from '@covtinet/core';
+import { InputError, parseOptions, withoutUndefined, type AnyExample } from '@covtinet/core';
 import { taskOptions } from '@covtinet/datasets';
 import { WordVectors } from '@covtinet/embeddings-core';
 import { backendOptions } from '@covtinet/tensor';
@@ -39,5 +39,15 @@ export interface TrainNetworkOptions extends z.input<typeof settingsSchema>, Res
 export function trainSettings(options: z.input<typeof settingsSchema>): TrainSettings {
   const given = withoutUndefined(options);
   const { model } = parseOptions(settingsSchema, given);
-  return parseOptions(settingsSchema, { ...KINDS[model].defaults, ...given });
+  const settings = parseOptions(settingsSchema, { ...KINDS[model].defaults, ...given });
+  const wantsVectors =
+    settings.vectors.length + settings.corpus.length > 0 || settings.embeddings || settings.fusion === 'pca';
+  if (settings.input === 'vectors' || !wantsVectors) return settings;
+  throw new InputError(
+    'bad-option',
+    `The "${settings.input}" input learns its own vectors from the labels.`,
+    {
+      remedy: 'Leave out --vectors, --corpus, --embeddings and --fusion, or use --input vectors.',
+    },
+  );
 }

@@ -1,6 +1,6 @@
 import { foldWord } from '@covtinet/bengali-normalizer';
 import { InputError, note, type NamedArrays, type RunControl } from '@covtinet/core';
-import { packVectors, type WordVectors } from '@covtinet/embeddings-core';
+import { checkCoverage, packVectors, type WordVectors } from '@covtinet/embeddings-core';
 import { encodeCorpus } from '@covtinet/embeddings-core/training';
 import { withCentre } from '../embedding.js';
 import { KINDS, type EmbeddingMethod } from '../kinds.js';
@@ -14,9 +14,7 @@ const TRAINERS = {
 
 /** For all of a model's vectors together. With the network, the folder then stays under 250 MB. */
 const VECTOR_BYTES = 180e6;
-/** Vectors that know less than this share of the data's words are for another language or script. */
-const MIN_COVERAGE = 0.05;
-const DEFAULT_DIM = 100;
+export const DEFAULT_DIM = 100;
 /** The paper's smaller window. Wide windows give topical vectors, which suit classification. */
 const WINDOW = 12;
 /** The paper drops words seen once. */
@@ -62,7 +60,7 @@ export async function prepareVectors(settings: TrainSettings, needs: VectorNeeds
   let hasSubwords = false;
   for (const source of settings.vectors) {
     const { known, method } = await pack(source);
-    checkCoverage(typeof source === 'string' ? source : undefined, known, needs);
+    checkCoverage(source, known, wordCounts, needs);
     hasSubwords ||= method === 'fasttext';
   }
   // fastText's partner is GloVe, and that of any other vectors is fastText.
@@ -100,21 +98,4 @@ export async function prepareVectors(settings: TrainSettings, needs: VectorNeeds
     await corpus.dispose();
   }
   return packed;
-}
-
-/** Numbers and symbols are left out of the count, since vectors of any language know them. */
-function checkCoverage(file: string | undefined, known: ReadonlySet<string>, needs: VectorNeeds): void {
-  let [covered, all] = [0, 0];
-  for (const [word, count] of needs.wordCounts) {
-    if (!/\p{L}/u.test(word)) continue;
-    all += count;
-    if (known.has(word)) covered += count;
-  }
-  const share = all > 0 ? covered / all : known.size / needs.wordCounts.size;
-  const finding = `The vectors cover ${(100 * share).toFixed(1)}% of the words in the training texts.`;
-  if (share >= MIN_COVERAGE) return note(needs, file ? `${file}: ${finding}` : finding);
-  throw new InputError('bad-data', finding, {
-    file,
-    remedy: "Give vectors for the texts' language, or leave --vectors out to have some trained.",
-  });
 }

@@ -7,19 +7,19 @@ import {
   type RunControl,
 } from '@covtinet/core';
 import type { StoredModel } from '@covtinet/core/node';
-import { prepareTask } from '@covtinet/datasets';
+import { prepareTask, tokenizeTask } from '@covtinet/datasets';
 import { backendOptions, openBackend } from '@covtinet/tensor';
 import { fitClassifier, withCheckpoint, type Checkpoint } from '@covtinet/training';
 import { chooseNgrams } from '../corrections.js';
 import { openEmbedding } from '../embedding.js';
+import { chooseTerms, termsOf } from '../learned-words.js';
 import { neuralClassifier } from '../neural-classifier.js';
 import { networkSettings, preprocessingSettings } from '../settings.js';
 import { storedNetwork, vectorsPart } from '../stored-network.js';
 import { fitFusionPca } from './fit-fusion-pca.js';
 import { trainSettings, type TrainNetworkOptions, type TrainSettings } from './options.js';
-import { prepareVectors } from './prepare-vectors.js';
+import { DEFAULT_DIM, prepareVectors } from './prepare-vectors.js';
 import { runIdentity } from './run-identity.js';
-import { tokenizeTask } from './tokenize-task.js';
 
 export async function trainNetwork(
   examples: readonly AnyExample[],
@@ -29,7 +29,8 @@ export async function trainNetwork(
   const control = { signal, onProgress };
   const settings = trainSettings(rest);
   const task = prepareTask({ examples, valid }, settings, control);
-  const items = tokenizeTask(task, settings, control);
+  const words = tokenizeTask(task, settings, control);
+  const items = { train: termsOf(words.train, settings.input), valid: termsOf(words.valid, settings.input) };
   const description = {
     kind: settings.model,
     labels: task.labels,
@@ -64,6 +65,8 @@ async function fixedParts(
   control: RunControl,
   checkpoint?: Checkpoint,
 ): Promise<StoredModel['parts']> {
+  if (settings.input !== 'vectors')
+    return { terms: chooseTerms(items, settings.input, settings.dim ?? DEFAULT_DIM) };
   const saved = await checkpoint?.read<string[]>('vectors');
   if (saved) return Object.fromEntries(saved.facts.map((part) => [part, underPrefix(part, saved.arrays)]));
 

@@ -2,6 +2,7 @@ import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { NamedArrays } from '../arrays.js';
+import type { Classifier } from '../classifier.js';
 import { InputError } from '../errors.js';
 import { describeIssues } from '../options.js';
 import { explainFileError } from './file-errors.js';
@@ -29,6 +30,8 @@ const storedSchema = manifestSchema
   .extend({
     /** Names of the safetensors files, without the extension. They cannot lead out of the folder. */
     parts: z.array(z.string().regex(/^[\w-]+$/)),
+    /** How many whole models lie in folders of their own within this one. */
+    members: z.int().min(0).max(10_000).default(0),
   })
   .refine(
     ({ labels, multiLabel }) => (multiLabel?.thresholds ?? labels).length === labels.length,
@@ -42,9 +45,15 @@ export interface StoredModel {
   parts: Record<string, NamedArrays>;
 }
 
+type Members = { members?: readonly Pick<Classifier, 'save'>[] };
+
 type ModelOutputRules = Pick<OutputRules, 'force' | 'inputs'>;
 
 const partFile = (part: string): string => `${part}.safetensors`;
+
+export function memberFolders(folder: string, { members }: { members: number }): string[] {
+  return Array.from({ length: members }, (_, index) => join(folder, `member-${index + 1}`));
+}
 
 /** Throws unless a model may be saved at `folder`. */
 export function checkModelOutput(folder: string, rules: ModelOutputRules = {}): Promise<void> {
@@ -52,14 +61,20 @@ export function checkModelOutput(folder: string, rules: ModelOutputRules = {}): 
 }
 
 async function holdsOnlyAModel(folder: string): Promise<boolean> {
-  const { parts } = await readManifest(folder);
-  const ours = new Set([MANIFEST, '.DS_Store', ...parts.map(partFile)]);
-  return (await readdir(folder)).every((name) => ours.has(name));
+  const manifest = await readManifest(folder);
+  const ours = new Set([
+    MANIFEST,
+    '.DS_Store',
+    ...manifest.parts.map(partFile),
+    ...memberFolders('', manifest),
+  ]);
+  const inner = await Promise.all(memberFolders(folder, manifest).map(holdsOnlyAModel));
+  return inner.every(Boolean) && (await readdir(folder)).every((name) => ours.has(name));
 }
 
 export async function writeModel(
   folder: string,
-  model: StoredModel,
+  { members = [], ...model }: StoredModel & Members,
   rules?: ModelOutputRules,
 ): Promise<void> {
   await checkModelOutput(folder, rules);
@@ -68,11 +83,14 @@ export async function writeModel(
     for (const [part, arrays] of Object.entries(model.parts)) {
       await writeSafetensors(join(temporary, partFile(part)), arrays);
     }
+    for (const [index, path] of memberFolders(temporary, { members: members.length }).entries())
+      await members[index].save(path);
     const stored = {
       format: FORMAT,
       version: FORMAT_VERSION,
       ...model.manifest,
       parts: Object.keys(model.parts),
+      members: members.length || undefined,
     };
     await writeFile(join(temporary, MANIFEST), `${JSON.stringify(stored, null, 2)}\n`, { flush: true });
   });
@@ -105,7 +123,8 @@ export async function readManifest(folder: string): Promise<z.output<typeof stor
 
 /** Reads a model folder into memory that worker threads can share. Nothing in the folder is run. */
 export async function readModel(folder: string): Promise<StoredModel> {
-  const { parts, ...manifest } = await readManifest(folder);
+  const { parts, ...stored } = await readManifest(folder);
+  const manifest = manifestSchema.parse(stored);
   const read = async (part: string): Promise<[string, NamedArrays]> => [
     part,
     (await readSafetensors(join(folder, partFile(part)), { shared: true })).arrays,

@@ -1,7 +1,11 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
 import type { Classifier } from '../classifier.js';
 import { InputError } from '../errors.js';
 import { writeModel, type StoredModel } from './model-folder.js';
 import { PredictorPool, type PoolPlan } from './predictor-pool.js';
+
+export const threadsOption = z.int().min(1).max(1024).default(availableParallelism);
 
 /** What a model's prediction script gets. */
 export interface Served<Engine> {

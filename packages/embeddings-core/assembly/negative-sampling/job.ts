@@ -8,6 +8,7 @@ export let dim: u32 = 0;
 export let window: i32 = 0;
 export let negative: u32 = 0;
 export let cbow: bool = false;
+export let freshNoise: bool = false;
 export let words: u32 = 0;
 export let longestList: u32 = 0;
 export let inputs: usize = 0;
@@ -22,7 +23,7 @@ export let noise: usize = 0;
 /** Inputs that are scored before any is updated, so that their sigmoids overlap in the pipeline. */
 export const BATCH: usize = 4;
 /**
- * Each centre word draws one new noise word, which then serves `negative` centres, this many apart. Every
+ * Unless `freshNoise`, each centre word draws one new noise word, which then serves `negative` centres, this many apart. Every
  * negative still follows the noise distribution, and all but the new one are already in the cache.
  */
 export const NOISE_STRIDE: u32 = 16;

@@ -23,6 +23,8 @@ export type NegativeSamplingSettings = z.output<typeof negativeSamplingSchema> &
   learningRate: number;
   /** Negatives are drawn in proportion to their counts to this power. */
   noisePower: number;
+  /** Whether each window gets negatives of its own. That is slower than reusing them, and less noisy. */
+  freshNoise?: boolean;
 };
 
 /** Trains skip-gram or CBOW, and returns views of the input rows and of each word's output row. */
@@ -79,6 +81,7 @@ function createJob(
   const { inputs, outputs } = store.tables;
   const globals = {
     ...shape,
+    freshNoise: Number(settings.freshNoise ?? false),
     ...{ listStarts, lists: store.areas.lists, shares, keepBelow, noise },
     ...{ inputs: inputs.address, outputs: outputs.address },
   };

@@ -1,7 +1,7 @@
 import { weightFor } from '../bind-leaves.js';
 import { inOrder, type Tensor, type Weights } from '../tensor.js';
 import { DATA_TYPES, GraphWriter } from './graph-writer.js';
-import { LOWERINGS, type Lowered, type Lowering } from './lowerings.js';
+import { lower } from './lowerings.js';
 import { lowerQuantized, quantizable } from './quantized.js';
 import { SegmentSumRewriter } from './segment-sum.js';
 
@@ -64,8 +64,7 @@ export function emit(outputs: readonly Tensor[], { fixed, int8, outputNames }: E
     const weight = eightBitWeight(tensor);
     if (weight)
       return lowerQuantized(graph, tensor, nameOf(weight), weightFor(weight, nameOf(weight), fixed), inputs);
-    const lower = LOWERINGS[operation.type as Lowered] as Lowering<Lowered>;
-    return lower(graph, inputs, operation as Parameters<typeof lower>[2], tensor);
+    return lower(graph, inputs, tensor);
   };
   for (const tensor of order) if (!names.has(tensor)) names.set(tensor, write(tensor));
 

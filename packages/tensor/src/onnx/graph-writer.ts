@@ -5,6 +5,7 @@ import {
   ModelProtoSchema,
   TensorProto_DataType as DataType,
   type AttributeProtoSchema,
+  type GraphProtoSchema,
   type NodeProtoSchema,
   type TensorProtoSchema,
   type ValueInfoProtoSchema,
@@ -29,14 +30,18 @@ const ARRAY_TYPES = [
 
 type Constant = { data: Value['data'] | BigInt64Array | Int8Array | Uint8Array; shape: readonly number[] };
 
-type Attributes = Record<string, number | number[] | { float: number }>;
+type Graph = MessageInitShape<typeof GraphProtoSchema>;
+type Attributes = Record<
+  string,
+  number | number[] | string | { float: number } | { graph: () => Graph; name: string }
+>;
 
 /** Collects ONNX nodes. Values are known by name, and an operator with the same inputs is written once. */
 export class GraphWriter {
-  readonly #nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
+  #nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   readonly #constants: MessageInitShape<typeof TensorProtoSchema>[] = [];
   readonly #inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
-  readonly #written = new Map<string, string[]>();
+  #written = new Map<string, string[]>();
   /** Where each named extent can be read. */
   readonly #extents = new Map<string, { input: string; axis: number }>();
   #names = 0;
@@ -98,15 +103,29 @@ export class GraphWriter {
     });
   }
 
+  /** The body of a loop, on float inputs. It may use what has been written outside it. */
+  subgraph(inputs: number, write: (names: string[]) => string[]): Attributes[string] {
+    const outer = [this.#nodes, this.#written] as const;
+    [this.#nodes, this.#written] = [[], new Map(this.#written)];
+    const names = Array.from({ length: inputs }, () => this.#name('slice'));
+    const results = write(names).map((value) => this.#output(value));
+    const [node, name] = [this.#nodes, this.#name('body')];
+    [this.#nodes, this.#written] = outer;
+    const [input, output] = [names, results].map((list) => list.map((value) => valueInfo(value, 'float32')));
+    return { name, graph: () => ({ name, node, input, output }) };
+  }
+
+  #output(value: string, name = this.#name('output')): string {
+    this.#nodes.push({ name, opType: 'Identity', input: [value], output: [name] });
+    return name;
+  }
+
   /** The serialised model, and the names of its outputs. */
   finish(outputs: { value: string; dtype: Dtype; name?: string; shape?: Shape }[]): {
     model: Uint8Array;
     outputNames: string[];
   } {
-    const outputNames = outputs.map(({ value, name = this.#name('output') }) => {
-      this.#nodes.push({ name, opType: 'Identity', input: [value], output: [name] });
-      return name;
-    });
+    const outputNames = outputs.map(({ value, name }) => this.#output(value, name));
     const model = create(ModelProtoSchema, {
       irVersion: IR_VERSION,
       opsetImport: [{ version: OPSET }],
@@ -150,6 +169,9 @@ function attribute([name, value]: [string, Attributes[string]]): MessageInitShap
 > {
   if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) };
   if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
+  if (typeof value === 'string')
+    return { name, type: AttributeType.STRING, s: new TextEncoder().encode(value) };
+  if ('graph' in value) return { name, type: AttributeType.GRAPH, g: value.graph() };
   return { name, type: AttributeType.FLOAT, f: value.float };
 }
 

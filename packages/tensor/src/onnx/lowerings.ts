@@ -1,10 +1,11 @@
 import { dimDifference, dimProduct, dimSum, type Dim, type Shape } from '../shape.js';
 import { widthOf, type Operation, type Tensor } from '../tensor.js';
 import { DATA_TYPES, type GraphWriter } from './graph-writer.js';
+import { lowerLstm, scanLowering } from './recurrence.js';
 
 /** Leaves, and operations that are first rewritten into others. */
-type Elsewhere = 'input' | 'parameter' | 'parameterRows' | 'derived' | 'segmentSum';
-export type Lowered = Exclude<Operation['type'], Elsewhere>;
+type Elsewhere = 'input' | 'parameter' | 'parameterRows' | 'derived' | 'placeholder' | 'segmentSum';
+type Lowered = Exclude<Operation['type'], Elsewhere>;
 
 export type Lowering<Type extends Lowered> = (
   graph: GraphWriter,
@@ -19,7 +20,7 @@ const direct =
     graph.operator(opType, inputs);
 
 /** How each operation is written in ONNX. Use only operators that the CUDA provider has too. */
-export const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
+const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
   constant: (graph, _, { value }, { dtype }) =>
     value.shape.length === 0 ? graph.scalar(value.data[0], dtype) : graph.constant(value),
   identity: (_, [x]) => x,
@@ -30,6 +31,9 @@ export const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
   relu: direct('Relu'),
   tanh: direct('Tanh'),
   erf: direct('Erf'),
+  sigmoid: direct('Sigmoid'),
+  sqrt: direct('Sqrt'),
+  log: direct('Log'),
   exp: direct('Exp'),
   softmax: direct('Softmax'),
   logSoftmax: direct('LogSoftmax'),
@@ -63,6 +67,10 @@ export const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
   standardized: (graph, [x], { epsilon }, tensor) => standardize(graph, x, epsilon, tensor.inputs[0])[0],
   inverseDeviation: (graph, [x], { epsilon }, tensor) => standardize(graph, x, epsilon, tensor.inputs[0])[2],
 
+  lstm: lowerLstm,
+  scan: scanLowering(lower),
+  scanOutput: (_, [names], { index }) => names.split(' ')[index],
+
   reshape: (graph, [x], _, { shape }) => graph.operator('Reshape', [x, graph.integers(inferable(shape))]),
   broadcast: (graph, [x], _, { shape }) => graph.operator('Expand', [x, graph.integers(shape)]),
   transpose: (graph, [x], { order }) => graph.operator('Transpose', [x], { perm: order }),
@@ -83,6 +91,12 @@ export const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
     return graph.operator('Range', [0, dimProduct([length, step]), step].map(scalar));
   },
 };
+
+/** Writes one operation, whose inputs have been written, and returns its name. */
+export function lower(graph: GraphWriter, inputs: string[], tensor: Tensor): string {
+  const lowering = LOWERINGS[tensor.operation.type as Lowered] as Lowering<Lowered>;
+  return lowering(graph, inputs, tensor.operation as Parameters<typeof lowering>[2], tensor);
+}
 
 /** One operator gives x̂, the mean and the inverse deviation. */
 function standardize(graph: GraphWriter, x: string, epsilon: number, like: Tensor): string[] {

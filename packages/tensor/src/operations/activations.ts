@@ -1,5 +1,5 @@
 import { node, type Tensor } from '../tensor.js';
-import { add, divide, exp, multiply } from './elementwise.js';
+import { add, divide, exp, multiply, subtract } from './elementwise.js';
 import { withGradient } from './leaves.js';
 
 /** 1 where x > 0, else 0. */
@@ -15,6 +15,10 @@ export function tanh(x: Tensor): Tensor {
   return node({ type: 'tanh' }, [x], x.shape, (dy, y) => [
     multiply(dy, add(multiply(multiply(y, y), -1), 1)),
   ]);
+}
+
+export function sigmoid(x: Tensor): Tensor {
+  return node({ type: 'sigmoid' }, [x], x.shape, (dy, y) => [multiply(dy, subtract(y, multiply(y, y)))]);
 }
 
 /** x · Φ(x), with Φ the normal distribution function. Its slope is Φ(x) + x · φ(x). */

@@ -44,3 +44,11 @@ export function addAll(terms: readonly Tensor[]): Tensor {
 export function exp(x: Tensor): Tensor {
   return node({ type: 'exp' }, [x], x.shape, (dy, y) => [multiply(dy, y)]);
 }
+
+export function log(x: Tensor): Tensor {
+  return node({ type: 'log' }, [x], x.shape, (dy) => [divide(dy, x)]);
+}
+
+export function sqrt(x: Tensor): Tensor {
+  return node({ type: 'sqrt' }, [x], x.shape, (dy, y) => [divide(dy, multiply(y, 2))]);
+}

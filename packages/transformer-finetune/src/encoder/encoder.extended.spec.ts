@@ -5,8 +5,9 @@ import { gradients, openBackend, parametersOf } from '@covtinet/tensor';
 import { Scope, singleLabel } from '@covtinet/training';
 import { runReference } from '../../../../tools/jest/references.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
+import { asTokens } from '../read-tokens.js';
 import { openPretrained } from '../train/pretrained.js';
-import { asTokens, classifierNetwork, poolerShapes } from './classifier.js';
+import { classifierNetwork, poolerShapes } from './classifier.js';
 import { hiddenCount, maskedNetwork, maskedObjective } from './masked-language.js';
 
 const path = scratchFolder();
@@ -81,13 +82,13 @@ describe("logits and gradients are Transformers'", () => {
     const model = SMALL.includes(name) ? path(name) : name;
     const pretrained = await openPretrained({ model: `hf:${model}` });
     const texts = pretrained.tokenize(TEXTS, 'test');
-    const network = classifierNetwork(pretrained, 3);
+    const network = classifierNetwork({ ...pretrained, classes: 3 });
     await compare(pretrained, model, {
       ...{
         task: 'SequenceClassification',
         network,
         objective: singleLabel([1, 1, 1]),
-        batch: network.collate(texts.map(asTokens)),
+        batch: network.collate(asTokens(texts, TEXTS)),
       },
       ...{
         ids: texts.map((ids) => [...ids]),

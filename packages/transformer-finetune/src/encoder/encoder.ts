@@ -28,6 +28,7 @@ export function encode(root: Scope, plan: EncoderPlan, span: EncoderSpan = {}): 
   const { states, layers = plan.config.layers, firstsOnly = false } = span;
   const scope = root.child(plan.config.family.prefix);
   let x = states ?? embed(scope, plan);
+  if (states && firstsOnly && plan.freeze === layers) return plan.layout.firsts(states);
   for (let index = states ? plan.freeze! : 0; index < layers; index++)
     x = layer(scope, plan, index, x, firstsOnly && index === layers - 1);
   return x;

@@ -3,6 +3,7 @@ import { taskOptions } from '@covtinet/datasets';
 import { backendOptions } from '@covtinet/tensor';
 import { classifierFitOptions, fitOptions, type Resumable } from '@covtinet/training';
 import { z } from 'zod';
+import { recurrentSchema, type RecurrentStage } from '../encoder/recurrent-stage.js';
 import { readingSchema } from '../read-tokens.js';
 
 const corpusSource = z.union([z.string(), z.object({ texts: z.array(z.string()) })]);
@@ -33,15 +34,27 @@ const trainSchema = z.strictObject({
   corpusEpochs: z.int().min(1).default(1),
 });
 
+const twoStageSchema = trainSchema.extend({
+  ...recurrentSchema.shape,
+  model: z.literal('bert-bilstm'),
+  encoder: pretrained.model.default('hf:google-bert/bert-base-uncased'),
+  normalize: readingSchema.shape.normalize.default('tweet-strict'),
+  /** The most epochs of the second stage. `epochs` is for the first. */
+  recurrentEpochs: z.int().min(1).optional(),
+});
+
 const adaptSchema = z.strictObject({ ...pretrained, ...fitOptions.shape });
 
 export type PretrainedSettings = z.output<z.ZodObject<typeof pretrained>>;
-export type TrainSettings = z.output<typeof trainSchema>;
+type GivenOptions = z.input<typeof trainSchema> | z.input<typeof twoStageSchema>;
+export type TrainSettings = z.output<typeof trainSchema> & {
+  stage?: RecurrentStage;
+  recurrentEpochs?: number;
+};
 export type AdaptSettings = z.output<typeof adaptSchema>;
 export type Corpus = z.input<typeof corpusSchema>;
 export type AdaptOptions = z.input<typeof adaptSchema> & Omit<Resumable, 'checkpoint'>;
-export type TrainTransformerOptions = z.input<typeof trainSchema> &
-  Resumable & { valid?: readonly AnyExample[] };
+export type TrainTransformerOptions = GivenOptions & Resumable & { valid?: readonly AnyExample[] };
 
 /** The middle of the ranges that BERT's and LoRA's authors advise. The word table learns at the same rate. */
 function usualFit({
@@ -55,13 +68,16 @@ function usualFit({
   return { batchSize: 16, warmup: 0.1, learningRate: rate, rowLearningRate: rate };
 }
 
-export function trainSettings(options: z.input<typeof trainSchema>): TrainSettings {
-  return parseOptions(trainSchema, {
+export function trainSettings(options: GivenOptions): TrainSettings {
+  const given = {
     ...usualFit(options),
     classWeights: 'none',
     labelSmoothing: 0,
     ...withoutUndefined(options),
-  });
+  };
+  if (options.model !== 'bert-bilstm') return parseOptions(trainSchema, given);
+  const settings = parseOptions(twoStageSchema, given);
+  return { ...settings, model: settings.encoder, stage: recurrentSchema.parse(settings) };
 }
 
 export function adaptSettings(options: z.input<typeof adaptSchema>): AdaptSettings {

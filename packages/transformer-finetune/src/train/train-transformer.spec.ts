@@ -139,6 +139,54 @@ test('adapting raises the likelihood of hidden words, and saves a checkpoint tha
   expect((await trained({ model: `hf:${path('adapted')}` })).accuracy).toBeGreaterThan(0.95);
 });
 
+describe('BERT-BiLSTM', () => {
+  const twoStage = (options, data = examples) =>
+    trained(
+      {
+        model: 'bert-bilstm',
+        encoder: quick.model,
+        units: 16,
+        normalize: 'none',
+        recurrentEpochs: 20,
+        ...options,
+      },
+      data,
+    );
+
+  test.each([{}, { recurrent: 'lstm', lexicon: false }, { fineTune: false }])(
+    '%j learns, and scores as it did in validation',
+    async (options) => {
+      const { folder, accuracy, changed, predictions } = await twoStage({ ...options, valid: unseen });
+      expect(accuracy).toBeGreaterThan(0.9);
+      expect(changed.length > 0).toBe(options.fineTune ?? true);
+      const { history, bestEpoch } = (await readModel(folder)).manifest.training;
+      const losses = predictions.map(({ scores }, index) => -Math.log(scores[unseen[index].label]));
+      expect(losses.reduce((a, b) => a + b) / losses.length).toBeCloseTo(
+        history[bestEpoch - 1].valid.loss,
+        4,
+      );
+    },
+  );
+
+  test('the lexicon tells apart words that the encoder does not know', async () => {
+    const data = Array.from({ length: 200 }, (_, index) => ({
+      text: `the ${index % 2 ? 'wonderful superb' : 'horrible awful'}`,
+      label: ['bad', 'good'][index % 2],
+    }));
+    const model = await loadTransformer(
+      (await twoStage({ fineTune: false, recurrentEpochs: 40 }, data)).folder,
+    );
+    expect(
+      (await model.predict(['the lovely brilliant', 'the terrible ugly'])).map(({ label }) => label),
+    ).toEqual(['good', 'bad']);
+    await model.dispose();
+  });
+
+  test('a wholly frozen encoder trains its head alone', async () => {
+    expect((await trained({ freeze: 2 })).changed).toEqual([]);
+  });
+});
+
 describe('refusals', () => {
   const NAME = 'bert.encoder.layer.1.output.dense.weight';
   test.each([
@@ -186,7 +234,7 @@ describe('refusals', () => {
 
   test.each([
     [{ maxLength: 33 }, /at most 32 tokens/],
-    [{ freeze: 2 }, /one must learn/],
+    [{ freeze: 3 }, /only 2 layers/],
     [{ fusion: 'pca' }, /Unrecognized key: "fusion"/],
     [{ normalize: 'bclean' }, /Most training texts have no tokens/],
     [{ model: 'hf:./no such folder' }, /No such file or folder/],

@@ -1,17 +1,20 @@
-import { InputError, note, type AnyExample, type Classifier } from '@covtinet/core';
+import { InputError, type AnyExample, type Classifier } from '@covtinet/core';
 import { prepareTask } from '@covtinet/datasets';
-import { backendOptions, openBackend, type Weights } from '@covtinet/tensor';
-import { fitClassifier, Scope, withCheckpoint } from '@covtinet/training';
-import { asTokens, classifierNetwork, FROM_IDS, poolerShapes } from '../encoder/classifier.js';
+import { backendOptions, openBackend } from '@covtinet/tensor';
+import { withCheckpoint } from '@covtinet/training';
+import { poolerShapes } from '../encoder/classifier.js';
 import type { EncoderConfig } from '../encoder/config.js';
 import { encoderShapes } from '../encoder/encoder.js';
-import { mergeUpdates } from '../encoder/lora.js';
+import { asTokens } from '../read-tokens.js';
 import { toStored, transformerClassifier } from '../stored-transformer.js';
-import { cacheStates } from './cache-states.js';
 import { planMaskedTraining } from './masked-training.js';
-import { estimateMemory, requireMemory } from './memory.js';
+import { requireMemory } from './memory.js';
 import { adaptSettings, trainSettings, type TrainSettings, type TrainTransformerOptions } from './options.js';
 import { openPretrained } from './pretrained.js';
+import { planStage } from './stage.js';
+
+/** BERT-BiLSTM's second stage starts from random weights, so it learns at a usual rate for Adam. */
+const RECURRENT_FIT = { batchSize: 32, accumulation: 1, learningRate: 0.001 };
 
 export async function trainTransformer(
   examples: readonly AnyExample[],
@@ -20,15 +23,19 @@ export async function trainTransformer(
   const { valid, checkpoint, resume, force, signal, onProgress, ...rest } = options;
   const control = { signal, onProgress };
   const settings = trainSettings(rest);
-  const { model, freeze, lora, batchSize, accumulation, seed, corpus } = settings;
+  const { model, freeze, lora, batchSize, accumulation, seed, corpus, stage } = settings;
   const task = prepareTask({ examples, valid }, settings, control);
   const pretrained = await openPretrained(settings, control);
   const { config } = pretrained;
-  const frozenShapes = frozenWeights(config, settings);
-  const items = {
-    train: pretrained.tokenize(task.train.texts, 'training').map(asTokens),
-    valid: pretrained.tokenize(task.valid.texts, 'validation').map(asTokens),
+  checkFreeze(config, settings);
+  const read = (texts: string[], role: string): ReturnType<typeof asTokens> =>
+    asTokens(pretrained.tokenize(texts, role), texts, stage);
+  const job = {
+    task,
+    items: { train: read(task.train.texts, 'training'), valid: read(task.valid.texts, 'validation') },
+    ...control,
   };
+
   const maskedSettings = adaptSettings({
     model,
     batchSize,
@@ -38,19 +45,20 @@ export async function trainTransformer(
   });
   const masked =
     corpus.length > 0 ? await planMaskedTraining(corpus, pretrained, maskedSettings, control) : undefined;
-
-  const [network, scope] = [classifierNetwork({ config, freeze, lora }, task.labels.length), new Scope()];
-  network.logits(scope, FROM_IDS);
-  const learns = (name: string): boolean => !frozenShapes.has(name);
-  const bytes = estimateMemory({
-    config,
-    shapes: scope.shapes,
-    learns,
-    layers: config.layers - freeze,
-    texts: items.train,
-    batchSize,
-  });
-  const spareBytes = requireMemory(Math.max(bytes, masked?.bytes ?? 0), settings.memory, control);
+  const stages = stage?.fineTune === false ? [] : [planStage({ config, freeze, lora }, job, settings)];
+  if (stage)
+    stages.push(
+      planStage({ config, freeze: config.layers, stage }, job, {
+        ...settings,
+        ...RECURRENT_FIT,
+        epochs: settings.recurrentEpochs,
+      }),
+    );
+  const spareBytes = requireMemory(
+    Math.max(masked?.bytes ?? 0, ...stages.map(({ bytes }) => bytes)),
+    settings.memory,
+    control,
+  );
 
   const identity = (): object => ({
     ...settings,
@@ -64,39 +72,38 @@ export async function trainTransformer(
     const kept = new Map([...encoderShapes(config), ...poolerShapes(config)]);
     const given = await pretrained.weights(new Map([...kept, ...(masked?.shapes ?? [])]));
     const start = masked ? (await masked.run(given, backend, checkpoint)).weights : given;
-    const those = (wanted: (name: string) => boolean): Weights =>
-      Object.fromEntries(Object.entries(start).filter(([name]) => kept.has(name) && wanted(name)));
-    const frozen = those((name) => !learns(name));
+    const weights = Object.fromEntries(Object.entries(start).filter(([name]) => kept.has(name)));
+    const outcomes = [];
+    for (const { run } of stages) outcomes.push(await run(weights, { backend, checkpoint, spareBytes }));
 
-    if (freeze > 0) {
-      const texts = [...items.train, ...items.valid];
-      const fits = texts.reduce((total, { length }) => total + 4 * length * config.width, 0) < spareBytes / 2;
-      if (fits) await cacheStates(texts, { config, freeze, weights: frozen, backend }, control);
-      else note(control, "The frozen layers' output does not fit in memory, so they run in every epoch.");
-    }
-    const fitted = await fitClassifier(
-      { ...control, network, backend, task, items, checkpoint, frozen, weights: those(learns) },
-      settings,
-    );
-    const weights = { ...frozen, ...fitted.weights };
-    await mergeUpdates(weights, backend);
-    const { parts, ...description } = toStored({ ...pretrained, weights });
-    const training = { ...fitted.outcome.training, freeze, lora };
-    const manifest = { kind: `hf:${pretrained.name}`, ...description, ...fitted.outcome, training };
+    const outcome = outcomes.pop()!;
+    const { parts, ...description } = toStored({ ...pretrained, weights, stage });
+    const training = {
+      ...outcome.training,
+      encoder: pretrained.name,
+      freeze,
+      lora,
+      firstStage: outcomes[0]?.training,
+    };
+    const manifest = {
+      kind: stage ? 'bert-bilstm' : `hf:${pretrained.name}`,
+      ...description,
+      ...outcome,
+      training,
+    };
     return transformerClassifier({ manifest, parts }, backendOptions.parse(settings));
   });
 }
 
-function frozenWeights(config: EncoderConfig, { freeze, lora }: TrainSettings): Scope['shapes'] {
-  if (freeze >= config.layers)
-    throw new InputError('bad-option', `This model has ${config.layers} layers, and one must learn.`, {
+function checkFreeze({ layers, layerGroups }: EncoderConfig, { freeze }: TrainSettings): void {
+  if (freeze > layers)
+    throw new InputError('bad-option', `This model has only ${layers} layers.`, {
       remedy: 'Lower --freeze.',
     });
-  if (freeze > 0 && config.layerGroups < config.layers)
+  if (freeze > 0 && freeze < layers && layerGroups < layers)
     throw new InputError(
       'bad-option',
       "This model's layers share their weights, so none can be frozen alone.",
       { remedy: 'Use --lora.' },
     );
-  return lora ? encoderShapes(config) : freeze > 0 ? encoderShapes(config, freeze) : new Map();
 }

@@ -1,14 +1,13 @@
 import { InputError, note, type RunControl } from '@covtinet/core';
-import type { Task } from '@covtinet/datasets';
-import { BIJOY_REMARK, readWords } from '../read-words.js';
-import type { TrainSettings } from './options.js';
+import { BIJOY_REMARK, readWords, type WordReading } from './presets.js';
+import type { Task } from './task.js';
 
-export type TaskWords = Record<'train' | 'valid', string[][]>;
+type TaskWords = Record<'train' | 'valid', string[][]>;
 
 /** The words of a task's texts. It is an error if most texts have none. */
-export function tokenizeTask(task: Task, settings: TrainSettings, control: RunControl): TaskWords {
+export function tokenizeTask(task: Task, settings: WordReading, control: RunControl): TaskWords {
   const tokenized = (texts: string[], name: string): string[][] => {
-    const { words, remarks } = readWords(texts, settings, settings.maxLength);
+    const { words, remarks } = readWords(texts, settings);
     for (const [remark, { length }] of Object.entries(remarks))
       note(control, `${length} of ${texts.length} ${name} texts ${remark}`);
     if (2 * words.filter((text) => text.length === 0).length <= texts.length) return words;

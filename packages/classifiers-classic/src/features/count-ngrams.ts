@@ -1,0 +1,89 @@
+import type { FeatureSettings } from '../settings.js';
+import { RowWriter, type SparseRows } from '../sparse-rows.js';
+import type { HashIndex } from './hash-index.js';
+
+/** Saved models depend on this hash. */
+function extend(hash: number, unit: number): number {
+  const mixed = Math.imul(hash ^ unit, 0x9e3779b1);
+  return (mixed << 13) | (mixed >>> 19);
+}
+const START = 0x811c9dc5 | 0;
+/** A longer token, such as a link, gives character n-grams only this far. */
+const MAX_WORD_LENGTH = 100;
+
+/** Calls `see` with the column of each n-gram of a text's words. */
+type Walk = (words: string[], see: (column: number) => void) => void;
+type ColumnOf = (hash: number) => number;
+
+function wordNgrams({ wordNgrams: longest }: FeatureSettings, columnOf: ColumnOf): Walk {
+  const hashes: number[] = [];
+  return (words, see) => {
+    for (let end = 0; end < words.length; end++) {
+      let own = START;
+      for (let at = 0; at < words[end].length; at++) own = extend(own, words[end].charCodeAt(at));
+      hashes[end] = own;
+      for (let first = end, hash = 0; first >= 0 && end - first < longest; first--)
+        see(columnOf((hash = extend(hash, hashes[first]))));
+    }
+  };
+}
+
+function charNgrams({ charNgrams: [shortest, longest] }: FeatureSettings, columnOf: ColumnOf): Walk {
+  // Most words come again, so each is taken apart once.
+  const known = new Map<string, number[]>();
+  const columnsOf = (word: string): number[] => {
+    const padded = ` ${word.slice(0, MAX_WORD_LENGTH)} `;
+    const columns: number[] = [];
+    for (let first = 0; first < padded.length; first += padded.codePointAt(first)! > 0xffff ? 2 : 1) {
+      for (let at = first, size = 1, hash = START; at < padded.length && size <= longest; size++) {
+        const point = padded.codePointAt(at)!;
+        at += point > 0xffff ? 2 : 1;
+        hash = extend(hash, point);
+        if (size >= shortest) columns.push(columnOf(hash));
+      }
+    }
+    return columns;
+  };
+  return (words, see) => {
+    for (const word of words) {
+      let columns = known.get(word);
+      if (!columns) known.set(word, (columns = columnsOf(word)));
+      for (let at = 0; at < columns.length; at++) see(columns[at]);
+    }
+  };
+}
+
+export const NGRAM_KINDS = { words: wordNgrams, chars: charNgrams };
+export type NgramKind = keyof typeof NGRAM_KINDS;
+
+/** How often each text has each n-gram of `index`. With `grow`, new ones are added to it. */
+export function countNgrams(
+  texts: readonly string[][],
+  kind: NgramKind,
+  settings: FeatureSettings,
+  index: HashIndex,
+  grow: boolean,
+): SparseRows {
+  const walk = NGRAM_KINDS[kind](settings, grow ? (hash) => index.add(hash) : (hash) => index.find(hash));
+  const rows = new RowWriter();
+  // For each column, one past its latest entry.
+  let latest = new Int32Array(Math.max(1024, index.size));
+  let rowStart = 0;
+  const see = (column: number): void => {
+    if (column < 0) return;
+    if (column >= latest.length) {
+      const longer = new Int32Array(2 * index.size);
+      longer.set(latest);
+      latest = longer;
+    }
+    if (latest[column] > rowStart) return void rows.values[latest[column] - 1]++;
+    rows.push(column, 1);
+    latest[column] = rows.size;
+  };
+  for (const words of texts) {
+    walk(words, see);
+    rows.endRow();
+    rowStart = rows.size;
+  }
+  return rows.finish(index.size);
+}

@@ -1,0 +1,2 @@
+export { ensemble, ensembleOf, loadEnsemble } from './ensemble.js';
+export type { EnsembleOptions } from './ensemble.js';

@@ -1,0 +1,51 @@
+import { parseOptions, Random } from '@covtinet/core';
+import { z } from 'zod';
+import { checkCounts } from './classification.js';
+
+const bootstrapSchema = z.object({
+  resamples: z.int().min(2).default(1000),
+  confidence: z.number().gt(0).lt(1).default(0.95),
+  seed: z.int().default(1),
+});
+
+/** The percentile interval of `score` over resamples of the examples. */
+export function bootstrapInterval<Label>(
+  expected: readonly Label[],
+  predicted: readonly Label[],
+  score: (expected: Label[], predicted: Label[]) => number,
+  options?: z.input<typeof bootstrapSchema>,
+): [low: number, high: number] {
+  const { resamples, confidence, seed } = parseOptions(bootstrapSchema, options);
+  checkCounts(expected, predicted);
+  const random = new Random(seed, 'bootstrap');
+  const scores = Float64Array.from({ length: resamples }, () => {
+    const drawn = expected.map(() => random.below(expected.length));
+    return score(
+      drawn.map((index) => expected[index]),
+      drawn.map((index) => predicted[index]),
+    );
+  }).sort();
+  const quantile = (share: number): number => {
+    const place = share * (resamples - 1);
+    return scores[Math.floor(place)] + (place % 1) * (scores[Math.ceil(place)] - scores[Math.floor(place)]);
+  };
+  return [quantile((1 - confidence) / 2), quantile((1 + confidence) / 2)];
+}
+
+/** McNemar's exact two-sided test of two models, given which of the same examples each got right. */
+export function mcnemar(
+  first: readonly boolean[],
+  second: readonly boolean[],
+): { onlyFirst: number; onlySecond: number; pValue: number } {
+  checkCounts(first, second);
+  const onlyFirst = first.filter((right, index) => right && !second[index]).length;
+  const onlySecond = second.filter((right, index) => right && !first[index]).length;
+  const trials = onlyFirst + onlySecond;
+  // The binomial's terms are found in logarithms, since 2 to the power −trials can be too small for a float.
+  let [tail, logTerm] = [0, -trials * Math.LN2];
+  for (let k = 0; k <= Math.min(onlyFirst, onlySecond); k++) {
+    tail += Math.exp(logTerm);
+    logTerm += Math.log((trials - k) / (k + 1));
+  }
+  return { onlyFirst, onlySecond, pValue: Math.min(1, 2 * tail) };
+}

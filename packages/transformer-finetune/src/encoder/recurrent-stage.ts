@@ -1,0 +1,68 @@
+// BERT-BiLSTM's second stage: an attentive LSTM over the encoder's token states, joined by lexicon counts.
+import {
+  add,
+  concat,
+  input,
+  log,
+  multiply,
+  reshape,
+  sigmoid,
+  softmax,
+  subtract,
+  widthOf,
+  type Tensor,
+} from '@covtinet/tensor';
+import { dense, recurAndPool, type Scope } from '@covtinet/training';
+import { LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
+import { z } from 'zod';
+import type { TokenLayout } from './token-layout.js';
+
+export const recurrentSchema = z.object({
+  recurrent: z.enum(['bilstm', 'lstm']).default('bilstm'),
+  units: z.int().min(1).max(2048).default(300),
+  dropout: z.number().min(0).lt(1).default(0.2),
+  /** Whether counts of sentiment words, emoticons, slang and hashtags join before the output layer. */
+  lexicon: z.boolean().default(true),
+  /** Whether the first stage fine-tunes the encoder. If so, the two stages' probabilities are averaged. */
+  fineTune: z.boolean().default(true),
+});
+
+export type RecurrentStage = z.output<typeof recurrentSchema>;
+
+/** [texts, classes], from [tokens, width]. */
+export function recurrentLogits(
+  root: Scope,
+  layout: TokenLayout,
+  states: Tensor,
+  classes: number,
+  stage: RecurrentStage,
+): Tensor {
+  const scope = root.child('recurrent');
+  const form = {
+    units: stage.units,
+    bidirectional: stage.recurrent === 'bilstm',
+    pooling: 'attention',
+  } as const;
+  const dropped = scope.dropout('states', states, stage.dropout);
+  const pooled = layout.collectTexts(
+    layout.groups.map(({ spread, mask }) => {
+      const vectors = recurAndPool(scope.child('lstm'), spread(dropped), mask, form);
+      return reshape(vectors, [mask.shape[0], 1, widthOf(vectors)]);
+    }),
+  );
+  const features = [scope.dropout('pooled', pooled, stage.dropout)];
+  if (stage.lexicon) features.push(log(add(input('lexicon', [pooled.shape[0], LEXICON_FEATURES.length]), 1)));
+  return dense(scope.child('output'), concat(features, 1), classes);
+}
+
+/** The logits whose probabilities are the mean of those of `a` and `b`. */
+export function averageLogits(a: Tensor, b: Tensor, multiLabel: boolean): Tensor {
+  const logOfSum = (probability: (logits: Tensor) => Tensor): Tensor =>
+    log(add(add(probability(a), probability(b)), 1e-30));
+  return multiLabel
+    ? subtract(
+        logOfSum(sigmoid),
+        logOfSum((logits) => sigmoid(multiply(logits, -1))),
+      )
+    : logOfSum(softmax);
+}

@@ -1,0 +1,31 @@
+import { node, python } from '../measure.js';
+
+/** `mode` is train or predict, and `job` is the file that `writeJob` wrote. */
+export async function besidePyTorch(name, job, mode, { report, threads }) {
+  const args = [mode, job, threads];
+  const ours = await node('tools/bench/classifier/time-ours.js', args);
+  const peer = await python('covtinet_speed.py', args);
+  const [{ seconds }, theirs] = [JSON.parse(ours.stdout), JSON.parse(peer.stdout)];
+  const row = (work, peerSeconds) =>
+    report({
+      work: `${name}: ${work}`,
+      unit: 'ms',
+      ours: 1000 * seconds,
+      peer: 1000 * peerSeconds,
+      peerName: 'PyTorch',
+    });
+  if (mode === 'train') {
+    row('training step', theirs.seconds);
+  } else {
+    row('prediction from raw text', theirs.seconds.plain);
+    row('the same, the peer sorting by length', theirs.seconds.sorted);
+  }
+  const peerName = `PyTorch (${Math.round(theirs.library)} MB on import)`;
+  report({
+    work: `${name}: peak memory to ${mode}`,
+    unit: 'MB',
+    ours: ours.megabytes,
+    peer: peer.megabytes,
+    peerName,
+  });
+}

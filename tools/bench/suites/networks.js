@@ -1,0 +1,33 @@
+// The CNNs and LSTMs beside the same networks in PyTorch, on short and long texts, with frozen vectors.
+import { existsSync } from 'node:fs';
+import { dataPath } from '../../jest/references.js';
+import { besidePyTorch } from '../classifier/beside-pytorch.js';
+import { writeJob } from '../classifier/write-job.js';
+import { covtinet, workPath } from '../measure.js';
+
+const MODELS = ['cnn', 'acnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'];
+const DATA = {
+  comments: { files: ['bemoc-emotion/val.tsv', 'bemoc-emotion/train.tsv.gz'], texts: 1600 },
+  articles: { files: ['covid-news/valid.csv', 'covid-news/train.csv'], texts: 480 },
+};
+
+/** Speed does not depend on how well a model is trained, so it gets one pass over a small file. */
+async function jobOf(model, name) {
+  const folder = workPath(`network-${model}-${name}`);
+  if (!existsSync(`${folder}.json`)) {
+    const [small, large] = DATA[name].files.map((file) => dataPath('bengali', file));
+    const quick = ['--normalize', 'bclean', '--no-fine-tune', '--epochs', 1, '--embedding-epochs', 1];
+    await covtinet(['train', small, '--model', model, '--out', folder, '--force', ...quick]);
+    await writeJob(`${folder}.json`, folder, large, large, DATA[name].texts);
+  }
+  return `${folder}.json`;
+}
+
+export default async function networks(context) {
+  for (const model of MODELS) {
+    for (const name of Object.keys(DATA)) {
+      for (const mode of ['train', 'predict'].filter((one) => context.wanted(`${model}, ${name}: ${one}`)))
+        await besidePyTorch(`${model}, ${name}`, await jobOf(model, name), mode, context);
+    }
+  }
+}
