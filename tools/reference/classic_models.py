@@ -1,8 +1,8 @@
 """Trains and scores scikit-learn's classic models.
 
-With no argument, reads {train, test, cases} from stdin, where an example is [words, label] and a case holds our
-options. Prints, for each case, the test accuracy with each of its `seeds`.
-With TRAIN.jsonl TEST.jsonl CASE THREADS, runs one case from raw text as a user would, and prints its accuracy.
+With no argument, reads {train, test, cases} from stdin, where an example is [words, label] and a case holds
+our options. Prints, for each case, the test accuracy with each of its `seeds`.
+With TRAIN.jsonl TEST.jsonl CASE THREADS, runs one case from raw text, and prints its accuracy.
 """
 
 import json

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { readFileSync } from 'node:fs';
 
 /** Parses a flag's value as a number. Its range is the library's to check. */
 export function number(value: string): number {
@@ -8,6 +9,18 @@ export function number(value: string): number {
 }
 
 export const numbers = (value: string): number[] => value.split(',').map(number);
+
+export const names = (value: string): string[] =>
+  value === 'none' ? [] : value.split(',').map((name) => name.trim());
+
+/** Reads the JSON file that a flag names. */
+export function jsonFile(path: string): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
 
 /** Collects a flag that may be given several times. */
 export function repeated(value: string, earlier: string[] = []): string[] {
@@ -46,6 +59,15 @@ const FLAGS = {
     new Option('--memory <gigabytes>', "what training may take (default: all the machine's)").argParser(
       number,
     ),
+  ],
+  multiLabel: () => [
+    new Option('--multi-label', 'a text may have any number of labels: a field such as a;b, or 0/1 columns'),
+  ],
+  similarity: () => [
+    new Option(
+      '--similarity <x>',
+      'the least overlap of near-duplicates (default: 0.8); 1 is exact',
+    ).argParser(number),
   ],
   int8: () => [new Option('--int8', 'use 8-bit weights: faster, and slightly less exact')],
   seed: () => [new Option('--seed <n>', 'seed of every random choice').argParser(number)],

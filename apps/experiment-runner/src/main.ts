@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { createRequire } from 'node:module';
 import * as adapt from './commands/adapt.js';
+import * as corpus from './commands/corpus.js';
 import * as embed from './commands/embed.js';
 import * as ensemble from './commands/ensemble.js';
 import * as evaluate from './commands/evaluate.js';
@@ -14,7 +15,18 @@ import { display } from './terminal.js';
 
 const { version, description } = createRequire(import.meta.url)('../package.json');
 const program = new Command('covtinet').description(description).version(version).exitOverride();
-for (const command of [train, evaluate, predict, ensemble, exporting, adapt, normalize, embed, vectors])
+for (const command of [
+  train,
+  evaluate,
+  predict,
+  ensemble,
+  exporting,
+  adapt,
+  normalize,
+  embed,
+  vectors,
+  corpus,
+])
   command.register(program);
 
 // A reader that has had enough, such as `head`, is no failure.

@@ -17,3 +17,4 @@ export { describeIssues, parseOptions, withoutUndefined } from './options.js';
 export { note, noteTexts } from './progress.js';
 export type { Note, Progress, ProgressEvent, RunControl } from './progress.js';
 export { Random } from './random.js';
+export { extendHash, HashIndex, hashText } from './hash-index.js';

@@ -52,6 +52,12 @@ export interface Source {
   close(): Promise<unknown>;
 }
 
+/** Text that is made here, as a source. */
+export async function sourceOf(name: string, text: AsyncIterable<string>): Promise<Source> {
+  const { head, all, close } = await peek(asBuffers(text), (chunks) => chunks.length > 0);
+  return { name, head: head[0] ?? Buffer.alloc(0), bytes: all, close };
+}
+
 export async function openSource(input: string | Readable): Promise<Source> {
   const isPath = typeof input === 'string';
   const name = isPath ? input : input === process.stdin ? 'stdin' : 'stream';

@@ -58,3 +58,5 @@ export function namesColumn(cell: string, { textColumn, labelColumn }: ReadSetti
   if (asked.some((choice) => !/^\d+$/.test(choice) && placeOf(choice, [name]) === 0)) return true;
   return /^[\p{L}\p{M}\d_]+$/u.test(name) && isKnownName(name);
 }
+
+export const namesLabel = (name: string): boolean => rankOf(name, 'label') < Infinity;

@@ -196,3 +196,38 @@ export function textOf({ cells }: RawRow, { text }: Roles): string {
 export function idOf({ cells }: RawRow, { id }: Roles): string | undefined {
   return (id !== undefined && cells[id]?.trim()) || undefined;
 }
+
+/** Finds the id and the label of an annotator's sheet, and the text if it has one. */
+export function findAnswerRoles(
+  table: Table,
+  rows: readonly RawRow[],
+  { textColumn, labelColumn }: ReadSettings,
+): { id: number; label: number; text?: number } {
+  const chooser = new ColumnChooser(table, rows);
+  const [askedText, askedLabel] = [
+    textColumn[0] && chooser.asked(textColumn[0], 'text'),
+    labelColumn[0] && chooser.asked(labelColumn[0], 'label'),
+  ];
+  const [first] = chooser.free();
+  const id =
+    chooser.id() ??
+    (chooser.rank(first ?? 0, 'label') === Infinity && chooser.rank(first ?? 0, 'text') === Infinity
+      ? first
+      : undefined);
+  if (id === undefined)
+    throw new InputError(
+      'bad-column',
+      `No column looks like the id. The columns are: ${listed(table.columns)}.`,
+      { file: table.file, remedy: 'Call it "id".' },
+    );
+  chooser.take(id);
+  const named = chooser.named('label', chooser.free());
+  const label =
+    askedLabel ??
+    chooser.only(
+      named.length > 0 ? named : chooser.free().length === 1 ? chooser.free() : chooser.labelCandidates(),
+      'label',
+    );
+  const text = askedText ?? chooser.named('text', chooser.free())[0];
+  return { id, label: label as number, text: text as number | undefined };
+}

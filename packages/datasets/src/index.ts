@@ -1,6 +1,6 @@
 export { openBytes } from './bytes.js';
 export type { OutputRow, RawRow } from './formats/format.js';
-export { asMultiLabel, matchLabels, unifyLabels } from './labels.js';
+export { asMultiLabel, labelSpellings, matchLabels, unifyLabels } from './labels.js';
 export type { ReadOptions } from './options.js';
 export { expandPaths } from './paths.js';
 export { readExamples, readLabelled } from './read-examples.js';
@@ -17,3 +17,6 @@ export type { WriteOptions } from './write-rows.js';
 export { normalizeRows } from './normalize-rows.js';
 export type { NormalizeRowsOptions } from './normalize-rows.js';
 export { tokenizeTask } from './tokenize-task.js';
+export { readAnswers } from './read-answers.js';
+export type { Answer } from './read-answers.js';
+export { namesLabel } from './column-names.js';

@@ -72,16 +72,23 @@ export function asMultiLabel(examples: readonly AnyExample[]): MultiLabelExample
   );
 }
 
+/** Makes a function that gives each of these labels the commonest spelling of those that mean the same. */
+export function labelSpellings(labels: readonly string[]): (label: string) => string {
+  const keys = new Map([...new Set(labels)].map((label) => [label, keyOf(label)]));
+  const uses = new Map([...keys.values()].map((key) => [key, [] as string[]]));
+  for (const label of labels) uses.get(keys.get(label)!)!.push(label.trim());
+  const spellings = new Map([...uses].map(([key, found]) => [key, commonest(found)!]));
+  return (label) => spellings.get(keys.get(label)!)!;
+}
+
 /** Gives labels that differ only in case, spacing or Unicode form their commonest spelling. */
 export function unifyLabels<Item extends AnyExample>(
   examples: readonly Item[],
 ): { examples: Item[]; labels: string[] } {
   const keys = keysOf(examples);
   if (!examples.some(hasSeveral)) refuseMultiple(keys);
-  const uses = new Map([...keys.values()].map((key) => [key, [] as string[]]));
-  for (const label of examples.flatMap(labelsOf)) uses.get(keys.get(label)!)!.push(label.trim());
-  const spellings = new Map([...uses].map(([key, labels]) => [key, commonest(labels)!]));
-  const labels = [...spellings.values()].sort();
+  const spell = labelSpellings(examples.flatMap(labelsOf));
+  const labels = [...new Set([...keys.keys()].map(spell))].sort();
   if (labels.length === 0) throw new InputError('bad-data', 'There are no examples.');
   if (labels.length === 1) {
     throw new InputError(
@@ -98,7 +105,7 @@ export function unifyLabels<Item extends AnyExample>(
       remedy: 'Choose the column of classes with --label-column.',
     });
   }
-  return { examples: respell(examples, (label) => spellings.get(keys.get(label)!)!), labels };
+  return { examples: respell(examples, spell), labels };
 }
 
 /** Spells the examples' labels as a model's `labels` are, and refuses any that it does not have. */

@@ -5,8 +5,9 @@ import { resolve, sep } from 'node:path';
 
 async function expand(pattern: string): Promise<string[]> {
   try {
-    // A file that exists is taken at its word, even with brackets in its name.
-    if (!(await stat(pattern)).isDirectory()) return [pattern];
+    // A path that exists is taken at its word, even with brackets in its name.
+    await stat(pattern);
+    return [pattern];
   } catch (error) {
     if (!/[*?[{]/.test(pattern)) throw explainFileError(error, pattern);
     const { default: glob } = await import('fast-glob');
@@ -15,13 +16,9 @@ async function expand(pattern: string): Promise<string[]> {
     if (found.length > 0) return found.sort();
     throw new InputError('missing-file', 'No file matches this pattern.', { file: pattern });
   }
-  throw new InputError('bad-file', 'This is a folder, not a file.', {
-    file: pattern,
-    remedy: 'Name the files in it, or give a pattern such as "folder/*.csv".',
-  });
 }
 
-/** The files that paths and glob patterns name, each once. A pattern's matches are sorted. */
+/** The files and folders that paths and glob patterns name, each once. A pattern's matches are sorted. */
 export async function expandPaths(patterns: string | readonly string[]): Promise<string[]> {
   const files = new Map<string, string>();
   for (const pattern of [patterns].flat()) {

@@ -1,12 +1,14 @@
 import { InputError, note, type AnyExample, type Example, type MultiLabelExample } from '@covtinet/core';
+import { dirname } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
-import { openSource } from './bytes.js';
+import type { Source } from './bytes.js';
 import { findRoles, idOf, textOf } from './columns.js';
 import { isEmpty, type RawRow } from './formats/format.js';
+import { arePlainTexts, openLabelFiles, openPath } from './label-files.js';
 import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
 import { expandPaths } from './paths.js';
 import { labelsOfRows } from './row-labels.js';
-import { openTable } from './table.js';
+import { cellsOf, openTable } from './table.js';
 import { counted } from './wording.js';
 
 type Paths = string | readonly string[];
@@ -18,6 +20,8 @@ export interface Labelled {
   /** Rows left out for an empty text or label. */
   skipped: number;
   files: string[];
+  /** With `keepCells`, every column of each example's row. */
+  cells: Record<string, string>[];
 }
 
 /** Examples are held in memory, so stop with a reason before V8 stops without one. */
@@ -35,8 +39,13 @@ function checkMemory(file: string): void {
 }
 
 /** Adds a file's examples, and returns its count of rows. */
-async function addExamples(file: string, settings: ReadSettings, examples: AnyExample[]): Promise<number> {
-  const source = await openSource(file);
+async function addExamples(
+  source: Source,
+  settings: ReadSettings,
+  examples: AnyExample[],
+  cells?: Labelled['cells'],
+): Promise<number> {
+  const file = source.name;
   try {
     const table = await openTable(source, settings);
     const rows: RawRow[] = [];
@@ -53,6 +62,7 @@ async function addExamples(file: string, settings: ReadSettings, examples: AnyEx
       const [text, id] = [textOf(rows[index], roles), idOf(rows[index], roles)];
       if (isEmpty(text) || !labels) return void skipped.push(rows[index].line);
       const example = settings.multiLabel ? { text, labels } : { text, label: labels[0] };
+      cells?.push(cellsOf(table, rows[index]));
       examples.push(id === undefined ? example : { ...example, id });
     });
     if (skipped.length === rows.length) {
@@ -75,13 +85,27 @@ async function addExamples(file: string, settings: ReadSettings, examples: AnyEx
 }
 
 /** `readExamples`, with the counts of what was read. */
-export async function readLabelled(paths: Paths, options?: ReadOptions): Promise<Labelled> {
+export async function readLabelled(
+  paths: Paths,
+  options?: ReadOptions,
+  { keepCells = false } = {},
+): Promise<Labelled> {
   const settings = readSettings(options);
   const files = await expandPaths(paths);
   const examples: AnyExample[] = [];
+  const cells: Labelled['cells'] = [];
+  const isFilePerLabel =
+    files.length > 1 &&
+    settings.textColumn.length + settings.labelColumn.length === 0 &&
+    (await arePlainTexts(files, settings));
+  if (isFilePerLabel) note(settings, "Taking each file's name as the label of its lines.");
+  const openers = isFilePerLabel
+    ? [() => openLabelFiles(dirname(files[0]), files, settings)]
+    : files.map((file) => () => openPath(file, settings));
   let rows = 0;
-  for (const file of files) rows += await addExamples(file, settings, examples);
-  return { examples, rows, skipped: rows - examples.length, files };
+  for (const open of openers)
+    rows += await addExamples(await open(), settings, examples, keepCells ? cells : undefined);
+  return { examples, rows, skipped: rows - examples.length, files, cells };
 }
 
 /** Reads labelled tables, in order and with their texts unchanged. Rows that lack a text or label are noted. */

@@ -1,13 +1,13 @@
 import type { Readable } from 'node:stream';
 import { openSource, type Source } from './bytes.js';
-import { namesColumn } from './column-names.js';
 import { findRoles, idOf, textOf } from './columns.js';
 import { isEmpty, type RawRow } from './formats/format.js';
 import { extensionOf, formatOf } from './formats/index.js';
+import { openPath } from './label-files.js';
 import { readBlocks, splitLines } from './lines.js';
 import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
 import { expandPaths } from './paths.js';
-import { openTable } from './table.js';
+import { cellsOf, isTableFile, openTable } from './table.js';
 
 export interface Row {
   text: string;
@@ -18,21 +18,6 @@ export interface Row {
   cells: Record<string, string>;
 }
 
-/** Excel saves "Unicode text" as a tab-separated .txt file, which its header gives away. */
-function startsWithHeader({ head }: Source, settings: ReadSettings): boolean {
-  const [line] = head
-    .toString('utf8', 0, 1000)
-    .replace(/[\0\uFEFF\uFFFD"]/g, '')
-    .split(/[\r\n]/, 1);
-  const names = line.split(/[\t,;]/).filter((cell) => namesColumn(cell, settings));
-  return names.length >= (line.includes('\t') ? 1 : 2) && !/[,;] |[.!?।]/.test(line);
-}
-
-/** A column named for a labelled table may be passed on to a plain corpus, so it proves nothing here. */
-function isTableFile(source: Source, settings: ReadSettings): boolean {
-  return formatOf(source) !== undefined || startsWithHeader(source, settings);
-}
-
 async function* tableRows(source: Source, settings: ReadSettings): AsyncGenerator<Row[]> {
   const table = await openTable(source, settings);
   if (table.sample.length === 0) return;
@@ -40,7 +25,7 @@ async function* tableRows(source: Source, settings: ReadSettings): AsyncGenerato
   for await (const rows of table.rows) {
     if (rows.length === 0) continue;
     yield rows.map((raw) => {
-      const cells = Object.fromEntries(table.columns.map((name, column) => [name, raw.cells[column] ?? '']));
+      const cells = cellsOf(table, raw);
       const [text, id] = [textOf(raw, roles), idOf(raw, roles)];
       return id === undefined ? { text, line: raw.line, cells } : { text, id, line: raw.line, cells };
     });
@@ -59,7 +44,7 @@ async function* numberedLines<Item>(
 }
 
 async function* rowsOf(input: string | Readable, settings: ReadSettings): AsyncGenerator<Row[]> {
-  const source = await openSource(input);
+  const source = await (typeof input === 'string' ? openPath(input, settings) : openSource(input));
   try {
     const isTable = typeof input === 'string' ? isTableFile(source, settings) : formatOf(source)?.binary;
     if (isTable || settings.textColumn.length > 0) return yield* tableRows(source, settings);
@@ -104,7 +89,7 @@ export async function* readTexts(
 ): AsyncGenerator<string[]> {
   const settings = readSettings(options);
   for (const file of await expandPaths(paths)) {
-    const source = await openSource(file);
+    const source = await openPath(file, settings);
     try {
       for await (const texts of textsOf(source, settings)) {
         const filled = texts.filter((text) => !isEmpty(text));

@@ -61,6 +61,35 @@ test('every single-label table gives its rows, with the texts and labels that pa
 });
 
 test.each([
+  ['litcovid/bc7-test.tsv.gz', 2500, 'text', { Prevention: 926, Treatment: 1035 }, { sep: '\t' }],
+  ['litcovid/cleaned-test.csv.gz', 2500, 'abstract', { Diagnosis: 722 }, {}],
+  ['litcovid/cleaned-train.csv.gz', 15_319, 'abstract', { Mechanism: 2710 }, {}],
+  ['litcovid/bc7-train-title-keywords.csv.gz', 24_960, 'Title_keywords', { Transmission: 1088 }, {}],
+  ['litcovid/raw-transmission.csv.gz', 2768, 'abstract', { Transmission: 2768, Prevention: 1621 }, {}],
+  ['litcovid/raw-forecasting.csv', 1103, 'abstract', { Transmission: 170 }, {}],
+  ['senwave/labeledEn.csv', 10_000, 'Tweet', { Optimistic: 2373, 'Official report': 1207 }, {}],
+])(
+  'the multi-label %s gives %i rows, with the texts that pandas reads',
+  async (name, count, column, labelCounts, options) => {
+    const path = dataPath('english', name);
+    const { rows, examples } = await readLabelled(path, { multiLabel: true });
+    const found = Object.keys(labelCounts).map((label) => [
+      label,
+      examples.filter(({ labels }) => labels.includes(label)).length,
+    ]);
+    expect([rows, examples.length, Object.fromEntries(found)]).toEqual([count, count, labelCounts]);
+    expect(runReference('column_digests.py', [], [{ path, columns: [column], options }])).toEqual([
+      [digest(examples.map(({ text }) => text))],
+    ]);
+  },
+);
+
+test("Sentiment140's files are named for their labels", async () => {
+  const { examples, labels } = unifyLabels(await readExamples(dataPath('english/sentiment140/*.txt.gz')));
+  expect([examples.length, labels]).toEqual([100_000, ['negative', 'positive']]);
+});
+
+test.each([
   ['english/wnut2020/unlabeled_test_with_noise.tsv.gz', 12_000],
   ['english/vaccine-tweets-2020-21/tweets.csv', 3868],
   ['english/covid-tweets-us-2020/*.csv.gz', 150_888],
@@ -71,10 +100,10 @@ test.each([
   expect(count).toBe(expected);
 });
 
-test('multi-label sets are refused', async () => {
+test('multi-label sets are refused without the option', async () => {
   const examples = await readExamples(dataPath('english/litcovid/bc7-test.tsv.gz'));
   expect(() => unifyLabels(examples)).toThrow('several labels');
-  await expect(readExamples(dataPath('english/senwave/labeledEn.csv'))).rejects.toThrow('--label-column');
+  await expect(readExamples(dataPath('english/senwave/labeledEn.csv'))).rejects.toThrow('--multi-label');
 });
 
 test("finds BEmoC's 94 test texts that are also in train", async () => {

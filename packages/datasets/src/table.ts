@@ -1,5 +1,6 @@
 import { InputError, note } from '@covtinet/core';
 import type { Source } from './bytes.js';
+import { namesColumn } from './column-names.js';
 import { isBlank, isEmpty, type RawRow } from './formats/format.js';
 import { extensionOf, formatOf, FORMATS } from './formats/index.js';
 import { findLayout, nameColumns, sameCells, type Layout } from './header.js';
@@ -67,4 +68,23 @@ export async function openTable(source: Source, settings: ReadSettings & LineOpt
     for await (const chunk of all) yield dataOf(chunk);
   }
   return { file, columns: nameColumns(layout), sample: dataOf(first), rows: rows() };
+}
+
+/** Excel saves "Unicode text" as a tab-separated .txt file, which its header gives away. */
+function startsWithHeader({ head }: Source, settings: ReadSettings): boolean {
+  const [line] = head
+    .toString('utf8', 0, 1000)
+    .replace(/[\0\uFEFF\uFFFD"]/g, '')
+    .split(/[\r\n]/, 1);
+  const names = line.split(/[\t,;]/).filter((cell) => namesColumn(cell, settings));
+  return names.length >= (line.includes('\t') ? 1 : 2) && !/[,;] |[.!?।]/.test(line);
+}
+
+/** A column named for a labelled table may be passed on to a plain corpus, so it proves nothing here. */
+export function isTableFile(source: Source, settings: ReadSettings): boolean {
+  return formatOf(source) !== undefined || startsWithHeader(source, settings);
+}
+
+export function cellsOf({ columns }: Table, { cells }: RawRow): Record<string, string> {
+  return Object.fromEntries(columns.map((name, column) => [name, cells[column] ?? '']));
 }

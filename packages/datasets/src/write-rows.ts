@@ -44,7 +44,7 @@ export async function writeRows(
 ): Promise<void> {
   const extension = extname(path).toLowerCase();
   const format = await FORMATS.find(({ extensions }) => extensions.includes(extension))?.load();
-  if (!format || extension === '.xlsm') {
+  if (!format?.write || extension === '.xlsm') {
     throw new InputError('bad-option', 'The ending of this path names no format that can be written.', {
       file: path,
       remedy: 'End it with .csv, .tsv, .xlsx or .jsonl.',
@@ -61,7 +61,7 @@ export async function writeRows(
         return found === undefined || isOurs(found);
       },
     });
-    await writeAtomically(path, (temporary) => format.write(temporary, columns, all, extension));
+    await writeAtomically(path, (temporary) => format.write!(temporary, columns, all, extension));
   } finally {
     await close();
   }

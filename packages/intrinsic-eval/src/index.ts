@@ -9,3 +9,4 @@ export type { PairSet, WordPair } from './read-pairs.js';
 export type { Accuracy, AnalogyReport, AnalogyScores } from './score-analogies.js';
 export type { PairScores } from './score-pairs.js';
 export type { EvaluateOptions } from './test-plan.js';
+export { combineRatings } from './combine-ratings.js';

@@ -35,9 +35,7 @@ export function scorePairs(
     ratings.push(rating);
     cosines.push(cosine(a, b));
   }
-  const varied = new Set(ratings).size > 1 && new Set(cosines).size > 1;
-  const spearman = varied ? sampleRankCorrelation(ratings, cosines) : null;
-  const pearson = varied ? sampleCorrelation(ratings, cosines) : null;
+  const { spearman, pearson } = correlations(ratings, cosines);
   const knownShare = cosines.length / pairs.length;
   return {
     name,
@@ -48,4 +46,9 @@ export function scorePairs(
     pearson,
     score: (knownShare * ((spearman ?? 0) + (pearson ?? 0))) / 2,
   };
+}
+
+export function correlations(a: number[], b: number[]): Record<'spearman' | 'pearson', number | null> {
+  if (new Set(a).size < 2 || new Set(b).size < 2) return { spearman: null, pearson: null };
+  return { spearman: sampleRankCorrelation(a, b), pearson: sampleCorrelation(a, b) };
 }

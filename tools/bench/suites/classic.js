@@ -1,6 +1,6 @@
 // Classic models, from a file to a test score, beside scikit-learn. Ours also calibrates and saves its model.
 import { Random } from '@covtinet/core';
-import { readExamples, readTexts } from '@covtinet/datasets';
+import { readExamples } from '@covtinet/datasets';
 import { writeFileSync } from 'node:fs';
 import { dataPath } from '../../jest/references.js';
 import { covtinet, python, workPath } from '../measure.js';
@@ -15,10 +15,7 @@ const CASES = [
 ];
 
 async function sentiment140() {
-  const examples = [];
-  for (const label of ['positive', 'negative'])
-    for await (const texts of readTexts(dataPath(`english/sentiment140/${label}.txt.gz`)))
-      for (const text of texts) examples.push({ text, label });
+  const examples = await readExamples(dataPath('english/sentiment140/*.txt.gz'));
   const tested = new Random(1).shuffle(examples).splice(0, 2000);
   return [examples, tested];
 }

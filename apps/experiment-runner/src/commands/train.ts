@@ -1,13 +1,10 @@
 import type { TrainFilesOptions } from '@covtinet/classify';
 import type { Command } from 'commander';
-import { addFlags, number, numbers, repeated } from '../flags.js';
+import { addFlags, names, number, numbers, repeated } from '../flags.js';
 import { describeTraining } from '../describe-scores.js';
 import { control, print, printJson } from '../terminal.js';
 
 type Flags = TrainFilesOptions & { out: string; json?: boolean };
-
-const names = (value: string): string[] =>
-  value === 'none' ? [] : value.split(',').map((name) => name.trim());
 
 export function register(program: Command): void {
   const command = program
@@ -71,13 +68,20 @@ export function register(program: Command): void {
   addFlags(command, 'fit')
     .option('--label-smoothing <x>', 'share of each target that is spread over all labels', number)
     .option('--class-weights <rule>', 'sqrt, balanced or none')
-    .optionsGroup('Input and output:')
-    .option('--multi-label', 'a text may have any number of labels: a field such as a;b, or 0/1 columns');
-  addFlags(command, 'normalize', 'columns', 'seed', 'threads', 'engine', 'json', 'force').action(
-    async (data: string[], { out, json, ...options }: Flags) => {
-      const { trainFiles } = await import('@covtinet/classify');
-      const summary = await trainFiles(data, out, { ...options, ...control() });
-      await (json ? printJson(summary) : print(describeTraining(summary, out)));
-    },
-  );
+    .optionsGroup('Input and output:');
+  addFlags(
+    command,
+    'multiLabel',
+    'normalize',
+    'columns',
+    'seed',
+    'threads',
+    'engine',
+    'json',
+    'force',
+  ).action(async (data: string[], { out, json, ...options }: Flags) => {
+    const { trainFiles } = await import('@covtinet/classify');
+    const summary = await trainFiles(data, out, { ...options, ...control() });
+    await (json ? printJson(summary) : print(describeTraining(summary, out)));
+  });
 }

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
+import { HashIndex } from '@covtinet/core';
 import fc from 'fast-check';
 import { featureSettings } from '../settings.js';
 import { countNgrams } from './count-ngrams.js';
-import { HashIndex } from './hash-index.js';
 
 const windows = (items, least, most) =>
   items.flatMap((_, first) =>

@@ -1,13 +1,8 @@
+import { extendHash, hashText, type HashIndex } from '@covtinet/core';
 import type { FeatureSettings } from '../settings.js';
 import { RowWriter, type SparseRows } from '../sparse-rows.js';
-import type { HashIndex } from './hash-index.js';
 
-/** Saved models depend on this hash. */
-function extend(hash: number, unit: number): number {
-  const mixed = Math.imul(hash ^ unit, 0x9e3779b1);
-  return (mixed << 13) | (mixed >>> 19);
-}
-const START = 0x811c9dc5 | 0;
+const START = hashText('');
 /** A longer token, such as a link, gives character n-grams only this far. */
 const MAX_WORD_LENGTH = 100;
 
@@ -19,11 +14,9 @@ function wordNgrams({ wordNgrams: longest }: FeatureSettings, columnOf: ColumnOf
   const hashes: number[] = [];
   return (words, see) => {
     for (let end = 0; end < words.length; end++) {
-      let own = START;
-      for (let at = 0; at < words[end].length; at++) own = extend(own, words[end].charCodeAt(at));
-      hashes[end] = own;
+      hashes[end] = hashText(words[end]);
       for (let first = end, hash = 0; first >= 0 && end - first < longest; first--)
-        see(columnOf((hash = extend(hash, hashes[first]))));
+        see(columnOf((hash = extendHash(hash, hashes[first]))));
     }
   };
 }
@@ -38,7 +31,7 @@ function charNgrams({ charNgrams: [shortest, longest] }: FeatureSettings, column
       for (let at = first, size = 1, hash = START; at < padded.length && size <= longest; size++) {
         const point = padded.codePointAt(at)!;
         at += point > 0xffff ? 2 : 1;
-        hash = extend(hash, point);
+        hash = extendHash(hash, point);
         if (size >= shortest) columns.push(columnOf(hash));
       }
     }

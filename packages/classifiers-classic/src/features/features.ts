@@ -1,9 +1,8 @@
-import { InputError, type NamedArrays, type RunControl } from '@covtinet/core';
+import { HashIndex, InputError, type NamedArrays, type RunControl } from '@covtinet/core';
 import type { WordVectors } from '@covtinet/embeddings-core';
 import type { FeatureSettings } from '../settings.js';
 import type { SparseRows } from '../sparse-rows.js';
 import { countNgrams } from './count-ngrams.js';
-import { HashIndex } from './hash-index.js';
 import { applyTfIdf, inverseFrequencies, joinColumns } from './weigh.js';
 
 type Texts = readonly string[][];

@@ -7,7 +7,7 @@ import { writeSafetensors } from './safetensors.js';
 /** Lists the other files, which is how a later export knows that it may replace them. */
 const RECORD = 'covtinet-export.json';
 
-/** Path within the folder → its content: bytes, text, the arrays of a `.safetensors` file, or else JSON. */
+/** Path within the folder → its content: bytes, text, the arrays of a `.safetensors` file, a function that writes it, or else JSON. */
 export type ExportFiles = Record<string, Uint8Array | string | object>;
 
 async function holdsOnlyAnExport(folder: string): Promise<boolean> {
@@ -32,11 +32,13 @@ export async function writeExport(
 ): Promise<void> {
   await checkExportOutput(folder, rules);
   await writeAtomically(folder, async (temporary) => {
-    for (const [name, content] of Object.entries({ ...files, [RECORD]: { files: Object.keys(files) } })) {
+    const listed: ExportFiles = { ...files, [RECORD]: { files: Object.keys(files) } };
+    for (const [name, content] of Object.entries(listed)) {
       const path = join(temporary, name);
       await mkdir(dirname(path), { recursive: true });
       const isData = typeof content === 'string' || content instanceof Uint8Array;
-      if (name.endsWith('.safetensors'))
+      if (typeof content === 'function') await content(path);
+      else if (name.endsWith('.safetensors'))
         await writeSafetensors(path, content as unknown as NamedArrays, { format: 'pt' });
       else await writeFile(path, isData ? content : `${JSON.stringify(content, null, 2)}\n`, { flush: true });
     }

@@ -95,7 +95,7 @@ export const read: Format['read'] = async (source, settings, extension) => {
 /** What a spreadsheet would run as a formula. A signed number is harmless. */
 const FORMULA = /^(?![+-]\d+(?:\.\d+)?$)(?:[\t\r]|\s*[=+\-@])/;
 
-export const write: Format['write'] = async (path, columns, chunks, extension) => {
+export const write: NonNullable<Format['write']> = async (path, columns, chunks, extension) => {
   const config = { delimiter: usualSeparator(extension), escapeFormulae: FORMULA };
   const toLines = (rows: unknown[][]): string => `${Papa.unparse(rows, config)}\r\n`;
   async function* text(): AsyncGenerator<string> {

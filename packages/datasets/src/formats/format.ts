@@ -22,7 +22,7 @@ export type OutputRow = Record<string, string | number>;
 /** What a file in this folder exports. */
 export interface Format {
   read(source: Source, settings: ReadSettings & LineOptions, extension?: string): Promise<RawTable>;
-  write(path: string, columns: string[], rows: AsyncIterable<OutputRow[]>, extension: string): Promise<void>;
+  write?(path: string, columns: string[], rows: AsyncIterable<OutputRow[]>, extension: string): Promise<void>;
 }
 
 export function isBlank({ cells }: RawRow): boolean {

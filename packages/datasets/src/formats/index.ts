@@ -18,6 +18,12 @@ export const FORMATS: FormatEntry[] = [
   { extensions: ['.jsonl', '.ndjson', '.json'], signature: /^\[?\s*\{\s*"/, load: () => import('./json.js') },
   // eslint-disable-next-line no-control-regex
   { extensions: ['.xlsx', '.xlsm'], signature: /^PK\x03\x04/, binary: true, load: () => import('./xlsx.js') },
+  {
+    extensions: [],
+    signature: /^(\xEF\xBB\xBF)?\s*(__label__[^\s,;"]+\s|[^\n]* __label__[^\s,;"]+[ \r]*\n)/,
+    binary: true,
+    load: () => import('./fasttext.js'),
+  },
 ];
 
 const UNREAD: [signature: string, name: string][] = [
@@ -35,7 +41,7 @@ export function extensionOf(path: string): string {
 
 /** The format that a source's first bytes or name show, if any. */
 export function formatOf({ name, head }: Source): FormatEntry | undefined {
-  const start = head.toString('latin1', 0, 200);
+  const start = head.toString('latin1', 0, 4096);
   const unread = UNREAD.find(([signature]) => start.startsWith(signature));
   if (unread) {
     throw new InputError('bad-file', `This is ${unread[1]}, which cannot be read.`, {

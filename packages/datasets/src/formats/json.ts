@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { readBlocks, splitLines } from '../lines.js';
 import { peek } from '../peek.js';
 import type { Format, RawRow } from './format.js';
+import { isRecord, rowsOfDocument } from './json-document.js';
 
 /** The most characters in a JSON array, which is parsed whole. */
 const LONGEST_ARRAY = 1 << 28;
@@ -11,17 +12,17 @@ const MOST_FIELDS = 1 << 14;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 const isRounded = (value: unknown): boolean => Number.isInteger(value) && !Number.isSafeInteger(value);
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** The records of one line, or of a whole array. */
+/** The records of one line, or of a whole document. */
 function parseRecords(json: string, file: string, line?: number): Record<string, unknown>[] {
   const remedy = 'Write one object a line, such as {"text": "…", "label": "…"}.';
-  const parse = (text: string): unknown[] => (line ? [JSON.parse(text)] : JSON.parse(text));
+  const parse = (text: string): unknown[] =>
+    line ? [JSON.parse(text)] : rowsOfDocument(JSON.parse(text), file);
   let records;
   try {
     records = parse(json);
   } catch (cause) {
+    if (cause instanceof InputError) throw cause;
     throw new InputError(
       'bad-file',
       `This is not valid JSON: ${(cause as Error).message.replace(/\p{Cc}+/gu, ' ')}.`,
@@ -46,7 +47,7 @@ function toCell(value: unknown): string {
   return value === null ? '' : JSON.stringify(value);
 }
 
-export const read: Format['read'] = async ({ name: file, bytes }, settings) => {
+export const read: Format['read'] = async ({ name: file, bytes }, settings, extension) => {
   const header: string[] = [];
   const places = new Map<string, number>();
   function toRow(record: Record<string, unknown>, line: number): RawRow {
@@ -62,7 +63,8 @@ export const read: Format['read'] = async ({ name: file, bytes }, settings) => {
   }
 
   const { head, all } = await peek(readBlocks(bytes, file, settings), (blocks) =>
-    /\S/.test(blocks.at(-1) ?? ''),
+    // Two lines tell JSON Lines from one document. A stream's first line must not wait for its second.
+    (extension === '.json' ? /\S[^\n]*\n\s*\S/ : /\S/).test(blocks.slice(-2).join('')),
   );
   async function* fromLines(): AsyncGenerator<RawRow[]> {
     let line = 0;
@@ -86,10 +88,16 @@ export const read: Format['read'] = async ({ name: file, bytes }, settings) => {
     }
     yield parseRecords(json, file).map((record, index) => toRow(record, index + 1));
   }
-  return { header, rows: head.at(-1)?.trimStart().startsWith('[') ? fromArray() : fromLines() };
+  const [first, second] = splitLines(head.join('').trimStart()).filter((line) => line.trim() !== '');
+  const isWhole =
+    first?.startsWith('[') ||
+    (extension === '.json' &&
+      first !== undefined &&
+      (second === undefined || !first.trimEnd().endsWith('}')));
+  return { header, rows: isWhole ? fromArray() : fromLines() };
 };
 
-export const write: Format['write'] = async (path, _columns, chunks, extension) => {
+export const write: NonNullable<Format['write']> = async (path, _columns, chunks, extension) => {
   async function* lines(): AsyncGenerator<string> {
     for await (const rows of chunks) yield rows.map((row) => `${JSON.stringify(row)}\n`).join('');
   }

@@ -116,7 +116,7 @@ function escapeText(text: string): string {
   );
 }
 
-export const write: Format['write'] = async (path, columns, chunks) => {
+export const write: NonNullable<Format['write']> = async (path, columns, chunks) => {
   const tooLarge = (problem: string): InputError =>
     new InputError('too-large', problem, { remedy: 'Write to a .csv or .jsonl file instead.' });
   // Every string is stored as a string cell, which a spreadsheet never evaluates.

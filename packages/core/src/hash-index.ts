@@ -1,4 +1,16 @@
-/** Numbers 32-bit hashes in the order that they are first seen. A model keeps its n-grams as hashes alone. */
+/** Saved models depend on this hash. */
+export function extendHash(hash: number, unit: number): number {
+  const mixed = Math.imul(hash ^ unit, 0x9e3779b1);
+  return (mixed << 13) | (mixed >>> 19);
+}
+
+export function hashText(text: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = 0; at < text.length; at++) hash = extendHash(hash, text.charCodeAt(at));
+  return hash;
+}
+
+/** Numbers 32-bit hashes in the order that they are first seen, in a fraction of a `Map`'s time and memory. */
 export class HashIndex {
   size = 0;
   /** Pairs of a hash and its number plus one, at most half full. */

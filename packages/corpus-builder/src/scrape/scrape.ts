@@ -1,0 +1,173 @@
+import { InputError, note, parseOptions, type RunControl } from '@covtinet/core';
+import { openBytes } from '@covtinet/datasets';
+import { decodeBuffer } from 'encoding-sniffer';
+import { setMaxListeners } from 'node:events';
+import { gunzipSync } from 'node:zlib';
+import { z } from 'zod';
+import { extractArticle, selectorsSchema } from './article.js';
+import { openCrawlFile } from './crawl-file.js';
+import { Crawler, linkTo, type Link, type Page } from './crawler.js';
+import { addressesIn } from './listing.js';
+import { isPrivateAddress, readLimited, Skip } from './request.js';
+import { readSeeds } from './seeds.js';
+
+/** The sitemap protocol's own limit, and a generous one for a page. */
+const [MAX_LISTING_BYTES, MAX_PAGE_BYTES] = [50 * 2 ** 20, 10 * 2 ** 20];
+/** A sitemap index may lead to sitemaps, and those to pages. One more level is tolerated. */
+const MAX_LISTING_DEPTH = 3;
+/** Skipped pages beyond these are only counted. */
+const MAX_NOTES = 20;
+
+const seconds = z.number().min(0).max(86_400);
+const schema = z.object({
+  /** Seconds between two requests to a host. A longer `Crawl-delay` overrules it. */
+  delay: seconds.default(1),
+  timeout: seconds.positive().default(30),
+  retries: z.int().min(0).max(10).default(3),
+  /** A host that asks for a longer wait is left for a resumed run. */
+  maxWait: seconds.default(300),
+  concurrency: z.int().min(1).max(256).default(8),
+  /** The most addresses that one run takes on. */
+  maxPages: z.int().min(1).default(1_000_000),
+  userAgent: z
+    .string()
+    .regex(/^[ -~]+$/)
+    .default('CovTiNet/0.1'),
+  /** By host name, which covers its subdomains; `*` is for any other page. */
+  selectors: z.record(z.string(), selectorsSchema).default({}),
+  resume: z.boolean().default(false),
+  force: z.boolean().default(false),
+});
+
+export type ScrapeOptions = z.input<typeof schema> &
+  RunControl & {
+    /** Which IP addresses a public page must not lead to. By default, all but ordinary internet ones. */
+    isPrivate?: (address: string) => boolean;
+  };
+
+export interface ScrapeSummary {
+  /** In the output, those of earlier runs included. */
+  pages: number;
+  /** Reason → how many were not saved. */
+  skipped: Record<string, number>;
+}
+
+function textOf({ body, headers }: Pick<Page, 'body' | 'headers'>): string {
+  let bytes = body;
+  try {
+    if (body[0] === 0x1f && body[1] === 0x8b)
+      bytes = gunzipSync(body, { maxOutputLength: MAX_LISTING_BYTES });
+  } catch {
+    throw new Skip('too large or damaged');
+  }
+  const transportLayerEncodingLabel = /charset="?([\w-]+)/i.exec(headers['content-type'] ?? '')?.[1];
+  return decodeBuffer(bytes, { transportLayerEncodingLabel, defaultEncoding: 'utf-8' });
+}
+
+export async function scrape(
+  sources: readonly string[],
+  out: string,
+  options: ScrapeOptions = {},
+): Promise<ScrapeSummary> {
+  const settings = parseOptions(schema, options);
+  const { signal, onProgress, isPrivate = isPrivateAddress } = options;
+  checkSelectors(settings.selectors);
+  const { links, saved, lists } = await readSeeds(sources, { signal, onProgress });
+  const output = await openCrawlFile(out, { ...settings, inputs: lists });
+  const summary: ScrapeSummary = { pages: output.pages, skipped: {} };
+  const failure = new AbortController();
+  const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
+  setMaxListeners(0, stop);
+  const crawler = new Crawler({ ...settings, isPrivate, signal: stop, maxBytes: MAX_LISTING_BYTES });
+  const taken = new Set<string>();
+  let [done, skips] = [0, 0];
+
+  /** Saves a page, or gives the addresses of a listing. */
+  function take(source: string, page: Pick<Page, 'body' | 'headers'>, from?: Page): Link[] {
+    const text = textOf(page);
+    const listed = addressesIn(text);
+    if (listed) return listed.flatMap((address) => linkTo(address, from) ?? []);
+    const [url, domain] = [from?.url.href ?? source, from?.url.hostname.replace(/^www\./, '') ?? ''];
+    if (!/html/i.test(page.headers['content-type'] ?? 'html')) throw new Skip('not a web page');
+    if (text.length > MAX_PAGE_BYTES) throw new Skip('too large');
+    if (output.known.has(url)) throw new Skip('another address of a saved page');
+    const site = Object.keys(settings.selectors).find((name) =>
+      `.${domain}`.endsWith(`.${name.replace(/^www\./, '')}`),
+    );
+    const article = extractArticle(text, settings.selectors[site ?? '*']);
+    if (!article.text) throw new Skip('no text found');
+    output.add({ source: withoutLogin(source), url: withoutLogin(url), domain, ...article });
+    output.known.add(url);
+    summary.pages++;
+    return [];
+  }
+
+  async function visit(source: string, read: () => Promise<Link[]>, depth = 0): Promise<void> {
+    if (taken.has(source) || output.known.has(withoutLogin(source))) return;
+    let found: Link[] = [];
+    try {
+      if (taken.size >= settings.maxPages) throw new Skip('over the limit of pages');
+      taken.add(source);
+      found = await read();
+      if (found.length > 0 && depth >= MAX_LISTING_DEPTH) throw new Skip('sitemaps nested too deeply');
+    } catch (error) {
+      if (!(error instanceof Skip)) return failure.abort(error);
+      found = [];
+      summary.skipped[error.reason] = (summary.skipped[error.reason] ?? 0) + 1;
+      if (skips++ < MAX_NOTES)
+        note(options, `Skipped ${withoutLogin(source).slice(0, 200)}: ${error.reason}.`);
+    }
+    onProgress?.({
+      type: 'progress',
+      stage: 'Scraping',
+      done: ++done,
+      total: Math.max(done, taken.size),
+      unit: 'pages',
+    });
+    await visitAll(found, depth + 1);
+  }
+
+  /** Each host's links are taken in turn, and hosts side by side. */
+  async function visitAll(all: Link[], depth: number): Promise<void> {
+    const byHost = new Map<string, Link[]>();
+    for (const link of all) if (!byHost.get(link.url.host)?.push(link)) byHost.set(link.url.host, [link]);
+    const visitHost = async (own: Link[]): Promise<void> => {
+      for (const link of own)
+        if (!stop.aborted)
+          await visit(
+            link.url.href,
+            () => crawler.get(link).then((page) => take(link.url.href, page, page)),
+            depth,
+          );
+    };
+    await Promise.all([...byHost.values()].map(visitHost));
+  }
+
+  for (const file of saved)
+    if (!stop.aborted)
+      await visit(file, async () =>
+        take(file, { body: await readLimited(openBytes(file), MAX_LISTING_BYTES), headers: {} }),
+      );
+  await visitAll(links, 0);
+  stop.throwIfAborted();
+  return summary;
+}
+
+/** A name and password in an address serve the request, and stay out of the output. */
+function withoutLogin(address: string): string {
+  return address.replace(/^(https?:\/\/)[^/]*@/, '$1');
+}
+
+function checkSelectors(sites: z.output<typeof schema>['selectors']): void {
+  for (const [site, selectors] of Object.entries(sites)) {
+    try {
+      extractArticle('<p>text</p>', selectors);
+    } catch (cause) {
+      throw new InputError(
+        'bad-option',
+        `A selector for ${site} is not valid CSS: ${(cause as Error).message}.`,
+        { cause },
+      );
+    }
+  }
+}
