@@ -37,6 +37,7 @@ export default ts.config(
       '@typescript-eslint/no-floating-promises': 'error',
     },
   },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   // AssemblyScript has 64-bit integers.
   { files: ['packages/*/assembly/**/*.ts'], rules: { 'no-loss-of-precision': 'off' } },
   { files: ['packages/*/src/**/*.ts'], rules: { 'no-console': 'error' } },

@@ -5,7 +5,12 @@ import { parseArgs } from 'node:util';
 const suites = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.js$/, ''));
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', default: '' }, threads: { type: 'string', default: '2' } },
+  options: {
+    only: { type: 'string', default: '' },
+    threads: { type: 'string', default: '2' },
+    backend: { type: 'string', default: 'onnx' },
+    device: { type: 'string', default: 'auto' },
+  },
 });
 const unknown = positionals.find((name) => !suites.includes(name));
 if (unknown) throw new Error(`There is no suite "${unknown}". The suites are: ${suites.join(', ')}.`);
@@ -25,6 +30,7 @@ for (const name of positionals.length > 0 ? positionals : suites) {
   await suite({
     report,
     threads: Number(values.threads),
+    engine: { backend: values.backend, device: values.device },
     wanted: (work) => new RegExp(values.only).test(work),
   });
 }

@@ -6,10 +6,11 @@ export const launcher = fileURLToPath(
 );
 
 /** Runs the built command line to its end, and returns its `status`, `stdout` and `stderr`. */
-export function covtinet(args, { input = '', cwd } = {}) {
+export function covtinet(args, { input = '', cwd, env } = {}) {
   return spawnSync(process.execPath, [launcher, ...args.map(String)], {
     input,
     cwd,
+    env: { ...process.env, ...env },
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
   });

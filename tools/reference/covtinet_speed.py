@@ -7,11 +7,11 @@ import json
 import re
 import resource
 import sys
-import time
 import unicodedata
 
 import torch
 from covtinet_model import CovTiNet, pad
+from peer_device import DEVICE, clock
 from safetensors.torch import load_file
 from torch.nn import functional as F
 from word_networks import WordNetwork
@@ -24,7 +24,7 @@ mode, path, threads = sys.argv[1:]
 torch.set_num_threads(int(threads))
 with open(path, encoding="utf-8") as file:
     job = json.load(file)
-tables = list(load_file(job["vectors"]).values())
+tables = list(load_file(job["vectors"], device=DEVICE).values())
 if job["kind"] in ("covtinet", "acnn"):
     attends = job["settings"]["attention"]
     model = CovTiNet(tables, job["classes"], position=attends, attention=attends)
@@ -38,11 +38,11 @@ def train():
     )
     for step, batch in enumerate(job["batches"]):
         if step == WARM_UP_STEPS:
-            start = time.perf_counter()
+            start = clock()
         optimizer.zero_grad()
         F.cross_entropy(model(*pad(batch["texts"])), torch.tensor(batch["targets"])).backward()
         optimizer.step()
-    return (time.perf_counter() - start) / (len(job["batches"]) - WARM_UP_STEPS)
+    return (clock() - start) / (len(job["batches"]) - WARM_UP_STEPS)
 
 
 @torch.inference_mode()
@@ -52,12 +52,12 @@ def predict():
     ids = {word: index for index, word in enumerate(job["words"])}
 
     def run(texts, arrange):
-        start = time.perf_counter()
+        start = clock()
         words = (BENGALI_WORD.findall(unicodedata.normalize("NFC", text))[:256] for text in texts)
         rows = arrange([[ids.get(word, 0) for word in text] or [0] for text in words])
         for first in range(0, len(rows), 32):
             model(*pad(rows[first : first + 32])).softmax(-1).tolist()
-        return time.perf_counter() - start
+        return clock() - start
 
     run(job["texts"][:256], list)
     return {"plain": run(job["texts"], list), "sorted": run(job["texts"], lambda rows: sorted(rows, key=len))}

@@ -6,10 +6,10 @@ predict JOB THREADS: JOB holds {model, texts, batchSize}.
 
 import json
 import sys
-import time
 from pathlib import Path
 
 import torch
+from peer_device import DEVICE, clock
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 task, job, threads = sys.argv[1], json.loads(Path(sys.argv[2]).read_text()), int(sys.argv[3])
@@ -22,9 +22,11 @@ def encode(texts):
 
 
 def train():
-    model = AutoModelForSequenceClassification.from_pretrained(
-        job["model"], num_labels=job["classes"]
-    ).train()
+    model = (
+        AutoModelForSequenceClassification.from_pretrained(job["model"], num_labels=job["classes"])
+        .to(DEVICE)
+        .train()
+    )
     optimizer = torch.optim.AdamW(model.parameters(), lr=3e-5, fused=True)
     batches = [(encode(batch["texts"]), torch.tensor(batch["targets"])) for batch in job["batches"]]
     ends = []
@@ -33,19 +35,19 @@ def train():
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimizer.step()
         optimizer.zero_grad()
-        ends.append(time.perf_counter())
+        ends.append(clock())
     return (ends[-1] - ends[job["warmUp"] - 1]) / (len(ends) - job["warmUp"])
 
 
 @torch.inference_mode()
 def predict():
-    model = AutoModelForSequenceClassification.from_pretrained(job["model"])
+    model = AutoModelForSequenceClassification.from_pretrained(job["model"]).to(DEVICE)
     texts, size = job["texts"], job["batchSize"]
     model(**encode(texts[:size]))
-    start = time.perf_counter()
+    start = clock()
     for first in range(0, len(texts), size):
         model(**encode(texts[first : first + size])).logits.softmax(-1)
-    return time.perf_counter() - start
+    return clock() - start
 
 
 print(json.dumps({"train": train, "predict": predict}[task]()))

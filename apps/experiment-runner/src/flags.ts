@@ -72,7 +72,10 @@ const FLAGS = {
   int8: () => [new Option('--int8', 'use 8-bit weights: faster, and slightly less exact')],
   seed: () => [new Option('--seed <n>', 'seed of every random choice').argParser(number)],
   threads: () => [new Option('--threads <n>', 'threads to use (default: one a core)').argParser(number)],
-  engine: () => [new Option('--backend <name>', 'onnx'), new Option('--device <name>', 'auto or cpu')],
+  engine: () => [
+    new Option('--backend <name>', 'onnx (default) or tfjs'),
+    new Option('--device <name>', 'auto (default), cpu, cuda or webgpu'),
+  ],
   json: () => [new Option('--json', 'print the result as JSON')],
   force: () => [new Option('--force', 'replace an earlier output')],
 };

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { createRequire } from 'node:module';
 import * as adapt from './commands/adapt.js';
 import * as corpus from './commands/corpus.js';
+import * as doctor from './commands/doctor.js';
 import * as embed from './commands/embed.js';
 import * as ensemble from './commands/ensemble.js';
 import * as evaluate from './commands/evaluate.js';
@@ -26,6 +27,7 @@ for (const command of [
   embed,
   vectors,
   corpus,
+  doctor,
 ])
   command.register(program);
 

@@ -29,7 +29,7 @@ const POOL_PLAN = { script: new URL('../dist/predict.worker.js', import.meta.url
 export function classicClassifier(model: StoredModel, options?: z.input<typeof engineOptions>): Classifier {
   return storedClassifier(
     model,
-    { backend: 'js', threads: parseOptions(engineOptions, options).threads },
+    { backend: 'js', device: 'cpu', threads: parseOptions(engineOptions, options).threads },
     POOL_PLAN,
   );
 }

@@ -1,5 +1,6 @@
 import {
   InputError,
+  note,
   parseOptions,
   withoutUndefined,
   type AnyExample,
@@ -52,7 +53,8 @@ export async function trainClassic(
 ): Promise<Classifier> {
   const { valid, signal, onProgress, ...given } = withoutUndefined(options);
   const control = { signal, onProgress };
-  const { model, vectors } = parseOptions(schema, given);
+  const { model, vectors, device = 'cpu' } = parseOptions(schema, given);
+  if (!['auto', 'cpu'].includes(device)) note(control, `A classic model runs on the CPU, not on ${device}.`);
   const { learner, defaults } = KINDS[model];
   const settings = parseOptions(schema, {
     ...defaults,

@@ -88,7 +88,7 @@ async function wordTables(
     shape: [words.length, widthOf(x)],
     data: new Float32Array(words.length * widthOf(x)),
   }));
-  const program = await (await openBackend()).compile(vectors, weights);
+  const program = await (await openBackend({ device: 'cpu' })).compile(vectors, weights);
   try {
     for (let first = 0; first < words.length; first += CHUNK) {
       signal?.throwIfAborted();

@@ -104,10 +104,9 @@ test.each([
     steps.map(({ layout }) => [layout, objective.loss(network.logits(new Scope(), layout))]),
   );
   for (const [step, { layout, feeds }] of steps.entries()) {
-    const result = await trainer.step([{ loss: graphs.get(layout), feeds }], {
-      ...OPTIMIZER,
-      step: step + 1,
-    });
+    const [result] = await trainer.take([
+      { passes: [{ loss: graphs.get(layout), feeds }], update: { ...OPTIMIZER, step: step + 1 } },
+    ]);
     errors[`loss ${step + 1}`] = relativeError([result.loss], [expectedLosses[step]]);
   }
   await Promise.all([program.dispose(), trainer.dispose()]);

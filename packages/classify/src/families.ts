@@ -1,12 +1,12 @@
 import type { TrainClassicOptions } from '@covtinet/classifiers-classic';
 import type { ExportNetworkOptions, TrainNetworkOptions } from '@covtinet/classifiers-dl';
-import { InputError, type AnyExample, type Classifier } from '@covtinet/core';
+import { InputError, note, type AnyExample, type Classifier } from '@covtinet/core';
 import { readManifest, type ExportFiles, type StoredModel } from '@covtinet/core/node';
 import type { TrainTransformerOptions } from '@covtinet/transformer-finetune';
 import type { AutoOptions } from './auto.js';
 
 export type TrainOptions = TrainNetworkOptions | TrainClassicOptions | TrainTransformerOptions | AutoOptions;
-export type LoadOptions = Pick<TrainNetworkOptions, 'backend' | 'device' | 'threads'> & {
+export type LoadOptions = Pick<TrainNetworkOptions, 'backend' | 'device' | 'threads' | 'onProgress'> & {
   /** Multiply a transformer's weights as 8-bit integers: faster, and slightly less exact. */
   int8?: boolean;
 };
@@ -92,5 +92,9 @@ export async function train(
 
 /** Opens a saved model of any kind. */
 export async function load(folder: string, options: LoadOptions = {}): Promise<Classifier> {
-  return (await familyOfFolder(folder)).load(folder, options);
+  const model = await (await familyOfFolder(folder)).load(folder, options);
+  // The CPU goes without saying, unless something else was asked for.
+  if (model.device !== 'cpu' || !['auto', 'cpu', undefined].includes(options.device))
+    note(options, `Predicting with ${model.backend} on ${model.device}.`);
+  return model;
 }

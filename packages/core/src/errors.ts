@@ -7,6 +7,7 @@ export type InputErrorCode =
   | 'bad-data'
   | 'bad-model'
   | 'download-failed'
+  | 'unavailable'
   | 'too-large'
   | 'output-exists'
   | 'cannot-resume'

@@ -1,14 +1,14 @@
 import { loadKernel, wasmMemory } from '@covtinet/core/kernel';
-import type { Backend, OptimizerState, Update } from './backend.js';
+import type { OptimizerState, StartingState, Update } from './backend.js';
 
-const BETA1 = 0.9;
-const BETA2 = 0.999;
-const EPSILON = 1e-8;
+export const [BETA1, BETA2, EPSILON] = [0.9, 0.999, 1e-8];
+/** Added to the gradient's norm before clipping, as in PyTorch. */
+export const CLIP_EPSILON = 1e-6;
 /** Gradients enter the kernel's memory in pieces that stay in the cache. */
 const PIECE = 16_384;
 /** A memory ends at 4 GiB, so weights are spread over as many as they need. */
 const FLOATS_PER_MEMORY = 2 ** 28;
-const SLOTS = ['weights', 'firstMoments', 'secondMoments'] as const;
+export const SLOTS = ['weights', 'firstMoments', 'secondMoments'] as const;
 
 interface Kernel {
   configure(
@@ -24,12 +24,25 @@ interface Kernel {
 
 type Settings = Update & { /** Multiplies the gradient. */ scale: number };
 
+/** w ← shrink · w − stepSize · m / (correction · √v + ε) */
+export function adamFactors({
+  step,
+  learningRate,
+  weightDecay,
+}: Update): [shrink: number, stepSize: number, correction: number] {
+  return [
+    1 - learningRate * weightDecay,
+    learningRate / (1 - BETA1 ** step),
+    1 / Math.sqrt(1 - BETA2 ** step),
+  ];
+}
+
 /** AdamW in place, on weights and moments that lie in Wasm memories. */
 export class AdamW {
   readonly state: OptimizerState = { weights: {}, firstMoments: {}, secondMoments: {} };
   readonly #homes = new Map<string, { kernel: Kernel; piece: Float32Array }>();
 
-  constructor(initial: Parameters<Backend['train']>[0]) {
+  constructor(initial: StartingState) {
     const bins: { names: string[]; floats: number }[] = [];
     for (const [name, { data }] of Object.entries(initial.weights)) {
       const floats = SLOTS.length * data.length;
@@ -80,20 +93,10 @@ export class AdamW {
     }
   }
 
-  #configure(name: string, { step, learningRate, weightDecay, scale }: Settings): void {
-    const stepSize = learningRate / (1 - BETA1 ** step);
-    const correction = 1 / Math.sqrt(1 - BETA2 ** step);
+  #configure(name: string, settings: Settings): void {
     this.#homes
       .get(name)!
-      .kernel.configure(
-        1 - learningRate * weightDecay,
-        stepSize,
-        correction,
-        scale,
-        1 - BETA1,
-        1 - BETA2,
-        EPSILON,
-      );
+      .kernel.configure(...adamFactors(settings), settings.scale, 1 - BETA1, 1 - BETA2, EPSILON);
   }
 
   #apply(name: string, offset: number, gradient: Float32Array): void {

@@ -24,6 +24,8 @@ export interface OptimizerState {
   secondMoments: Weights;
 }
 
+export type StartingState = Pick<OptimizerState, 'weights'> & Partial<OptimizerState>;
+
 /** One batch's share of an update. */
 export interface Pass {
   loss: Tensor;
@@ -31,10 +33,24 @@ export interface Pass {
   seed?: string;
 }
 
+/** One update, which lowers the sum of its passes' losses. */
+export interface Step {
+  passes: readonly Pass[];
+  update: Update;
+}
+
+/** What was measured before a step's update. If either is not finite, the weights are of no further use. */
+export interface StepResult {
+  loss: number;
+  gradientNorm: number;
+}
+
 /** Holds weights wherever its back end computes, and trains them. It compiles each graph once. */
 export interface Trainer {
-  /** Lowers the sum of the losses by one update, and returns it as it was. A non-finite gradient changes nothing. */
-  step(passes: readonly Pass[], update: Update): Promise<{ loss: number; gradientNorm: number }>;
+  /** How many steps are best given at once. */
+  readonly stepsPerCall: number;
+  /** Takes the steps in turn. Every loss must depend on the same weights. */
+  take(steps: readonly Step[]): Promise<StepResult[]>;
   /** Computes `output` with the current weights. */
   run(output: Tensor, feeds: Feeds): Promise<Value>;
   /** Replaces a weight's numbers. */
@@ -44,11 +60,13 @@ export interface Trainer {
   dispose(): Promise<void>;
 }
 
+export type Device = 'cpu' | 'cuda' | 'webgpu';
+
 export interface Backend {
-  readonly name: string;
-  readonly device: string;
+  readonly name: 'onnx' | 'tfjs';
+  readonly device: Device;
   /** Compiles a graph with fixed weights, so that what depends on them alone is computed once. */
   compile(outputs: readonly Tensor[], weights?: Weights, options?: { int8?: boolean }): Promise<Program>;
   /** Starts from a copy of `state`; missing moments are zero. The `fixed` weights are used, and do not learn. */
-  train(state: Pick<OptimizerState, 'weights'> & Partial<OptimizerState>, fixed?: Weights): Trainer;
+  train(state: StartingState, fixed?: Weights): Trainer;
 }

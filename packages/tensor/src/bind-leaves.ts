@@ -3,7 +3,7 @@ import { requireShapes, sameShape, termsOf } from './shape.js';
 import type { Feeds, RunContext, Tensor, Value, Weights } from './tensor.js';
 
 /** Gives each leaf its value for one run, checking every shape. Leaves come after those they need. */
-export function bindLeaves(leaves: readonly Tensor[], feeds: Feeds, weights: Weights, seed = ''): Value[] {
+export function bindLeaves(leaves: readonly Tensor[], feeds: Feeds, weights: Weights, seed = ''): RunContext {
   const values = new Map<Tensor, Value>();
   const extents = new Map<string, number>();
   const context: RunContext = {
@@ -46,7 +46,7 @@ export function bindLeaves(leaves: readonly Tensor[], feeds: Feeds, weights: Wei
       );
     }
   }
-  return leaves.map(context.valueOf);
+  return context;
 }
 
 export function weightFor(leaf: Tensor, name: string, weights: Weights): Value {

@@ -1,9 +1,11 @@
+import type { Update } from './backend.js';
 import { addAll } from './operations/elementwise.js';
 import { segmentSum } from './operations/gather.js';
+import { reshape } from './operations/layout.js';
 import { constant } from './operations/leaves.js';
-import { broadcast } from './operations/reductions.js';
+import { broadcast, sum } from './operations/reductions.js';
 import { requireShapes, sameShape } from './shape.js';
-import { inOrder, node, type RowGradient, type Tensor } from './tensor.js';
+import { inOrder, nameOf, node, type RowGradient, type Tensor } from './tensor.js';
 
 const sourcesOf = (tensor: Tensor): readonly Tensor[] =>
   tensor.dtype === 'int32' ? [] : (tensor.sources ?? tensor.inputs);
@@ -54,4 +56,25 @@ function total(parts: (Tensor | RowGradient)[], of: Tensor): Tensor {
 /** The weights that `loss` depends on. */
 export function parametersOf(loss: Tensor): Tensor[] {
   return inOrder([loss], sourcesOf).filter(({ operation }) => operation.type.startsWith('parameter'));
+}
+
+export type Parameter = Tensor & {
+  operation: { type: 'parameter'; decay: boolean } | { type: 'parameterRows' };
+};
+
+/** What a training pass computes: the summed loss, and its gradient for each of `weights` that it depends on. */
+export function lossAndSlopes(
+  loss: Tensor,
+  weights: object,
+): { parameters: Parameter[]; total: Tensor; slopes: Tensor[] } {
+  const parameters = (parametersOf(loss) as Parameter[]).filter((leaf) => nameOf(leaf) in weights);
+  if (new Set(parameters.map(nameOf)).size < parameters.length)
+    throw new TypeError('A weight must enter a graph as one tensor.');
+  return { parameters, total: reshape(sum(loss), []), slopes: gradients(loss, parameters) };
+}
+
+/** How an update applies to one weight. */
+export function updateFor({ operation }: Parameter, update: Update): Update {
+  if (operation.type === 'parameterRows') return { ...update, learningRate: update.rowLearningRate };
+  return operation.decay ? update : { ...update, weightDecay: 0 };
 }

@@ -1,53 +1,58 @@
-import { AdamW } from './adamw.js';
-import type { Backend, OptimizerState, Pass, Program, Trainer, Update } from './backend.js';
+import { AdamW, CLIP_EPSILON } from './adamw.js';
+import type { OptimizerState, Program, StartingState, Step, StepResult, Trainer } from './backend.js';
 import { addSlope, type Slope } from './gradient-sum.js';
-import { gradients, parametersOf } from './gradients.js';
-import { reshape } from './operations/layout.js';
-import { sum } from './operations/reductions.js';
-import type { Feeds, Operation, Tensor, Value, Weights } from './tensor.js';
+import { lossAndSlopes, updateFor, type Parameter } from './gradients.js';
+import { nameOf, widthOf, type Feeds, type Tensor, type Value, type Weights } from './tensor.js';
 
 type Compile = (outputs: Tensor[], weights: Weights) => Promise<Program>;
-type Parameter = Tensor & { operation: Operation & { type: 'parameter' | 'parameterRows' } };
 
 /** Keeps the weights in main memory, where the graph reads them and AdamW updates them without a copy. */
 export class HostTrainer implements Trainer {
+  readonly stepsPerCall = 1;
   readonly #optimizer: AdamW;
   readonly #steps = new Map<Tensor, { program: Program; parameters: Parameter[] }>();
   readonly #runs = new Map<Tensor, Program>();
 
   constructor(
-    state: Parameters<Backend['train']>[0],
+    state: StartingState,
     private readonly compile: Compile,
   ) {
     this.#optimizer = new AdamW(state);
   }
 
-  async step(passes: readonly Pass[], update: Update): ReturnType<Trainer['step']> {
+  async take(steps: readonly Step[]): Promise<StepResult[]> {
+    const results = [];
+    for (const step of steps) results.push(await this.#step(step));
+    return results;
+  }
+
+  async #step({ passes, update }: Step): Promise<StepResult> {
     const totals = new Map<string, Slope>();
-    const undecayed = new Set<string>();
     let totalLoss = 0;
     for (const { loss, feeds, seed } of passes) {
       if (!this.#steps.has(loss)) this.#steps.set(loss, await this.#compileStep(loss));
       const { program, parameters } = this.#steps.get(loss)!;
       const [value, ...slopes] = await program.run(feeds, seed);
       totalLoss += value.data[0];
-      parameters.forEach(({ operation, inputs: [table] }, index) => {
-        const rows = table?.operation.type === 'input' ? feeds[table.operation.name].data : undefined;
-        const slope = { data: slopes[index].data as Float32Array, rows };
-        totals.set(operation.name, addSlope(totals.get(operation.name), slope));
-        if (operation.type === 'parameter' && !operation.decay) undecayed.add(operation.name);
+      parameters.forEach((leaf, index) => {
+        const [table] = leaf.inputs;
+        const slope = { data: slopes[index].data as Float32Array, rows: table && feeds[nameOf(table)].data };
+        // A negative row is no weight, so it must not count in the norm.
+        const width = table ? widthOf(leaf) : 0;
+        slope.rows?.forEach(
+          (row, place) => row < 0 && slope.data.fill(0, place * width, (place + 1) * width),
+        );
+        totals.set(nameOf(leaf), addSlope(totals.get(nameOf(leaf)), slope));
       });
     }
     const squares = [...totals].map(([name, { data }]) => this.#optimizer.squaredNorm(name, data));
     const gradientNorm = Math.sqrt(squares.reduce((a, b) => a + b, 0));
-    if (Number.isFinite(gradientNorm)) {
-      const scale = Math.min(1, update.clipNorm / (gradientNorm + 1e-6));
-      for (const [name, { data, rows }] of totals) {
-        const settings = { ...update, scale, weightDecay: undecayed.has(name) ? 0 : update.weightDecay };
-        if (rows)
-          this.#optimizer.updateRows(name, rows, data, { ...settings, learningRate: update.rowLearningRate });
-        else this.#optimizer.update(name, data, settings);
-      }
+    const scale = Math.min(1, update.clipNorm / (gradientNorm + CLIP_EPSILON));
+    for (const leaf of this.#steps.get(passes[0].loss)!.parameters) {
+      const [name, settings] = [nameOf(leaf), { ...updateFor(leaf, update), scale }];
+      const { data, rows } = totals.get(name)!;
+      if (rows) this.#optimizer.updateRows(name, rows, data, settings);
+      else this.#optimizer.update(name, data, settings);
     }
     return { loss: totalLoss, gradientNorm };
   }
@@ -75,12 +80,7 @@ export class HostTrainer implements Trainer {
 
   async #compileStep(loss: Tensor): Promise<{ program: Program; parameters: Parameter[] }> {
     const { weights } = this.#optimizer.state;
-    const parameters = (parametersOf(loss) as Parameter[]).filter(
-      ({ operation }) => operation.name in weights,
-    );
-    const names = parameters.map(({ operation }) => operation.name);
-    if (new Set(names).size < names.length) throw new TypeError('A weight must enter a graph as one tensor.');
-    const outputs = [reshape(sum(loss), []), ...gradients(loss, parameters)];
-    return { program: await this.compile(outputs, weights), parameters };
+    const { parameters, total, slopes } = lossAndSlopes(loss, weights);
+    return { program: await this.compile([total, ...slopes], weights), parameters };
   }
 }

@@ -1,7 +1,10 @@
-export type { Backend, OptimizerState, Pass, Program, Trainer, Update } from './backend.js';
+export type { Backend, OptimizerState, Pass, Program, Step, Trainer, Update } from './backend.js';
 export { gradients, parametersOf } from './gradients.js';
-export { backendOptions, openBackend, predictionOptions } from './open-backend.js';
-export type { BackendOptions, PredictionOptions } from './open-backend.js';
+export { checkEngines, chooseEngine, type EngineCheck } from './engine/choose-engine.js';
+export { installGpuLibraries } from './engine/install.js';
+export { openBackend } from './engine/open-backend.js';
+export { backendOptions, predictionOptions } from './engine/options.js';
+export type { BackendOptions, PredictionOptions } from './engine/options.js';
 export { exportOnnx } from './export-onnx.js';
 export { gelu, geluTanh, relu, sigmoid, tanh } from './operations/activations.js';
 export { logLikelihood } from './operations/cross-entropy.js';

@@ -20,7 +20,7 @@ export type Operation =
   | { type: 'input'; name: string }
   | { type: 'parameter'; name: string; decay: boolean }
   | { type: 'parameterRows'; name: string }
-  | { type: 'derived'; compute: (context: RunContext) => Value }
+  | { type: 'derived'; compute: (context: RunContext) => Value; always?: Value }
   | { type: 'constant'; value: Value }
   | { type: 'identity' | 'add' | 'subtract' | 'multiply' | 'divide' | 'exp' }
   | { type: 'relu' | 'isPositive' | 'tanh' | 'erf' | 'sigmoid' | 'sqrt' | 'log' }
@@ -103,3 +103,20 @@ export function inOrder(
   }
   return order;
 }
+
+/** The same graph with some nodes swapped. `swap` sees each node after its inputs. The result has no gradient. */
+export function swapNodes(roots: readonly Tensor[], swap: (tensor: Tensor) => Tensor): Tensor[] {
+  const swapped = new Map<Tensor, Tensor>();
+  for (const tensor of inOrder(roots)) {
+    const inputs = tensor.inputs.map((input) => swapped.get(input)!);
+    const isSame = inputs.every((input, index) => input === tensor.inputs[index]);
+    swapped.set(
+      tensor,
+      swap(isSame ? tensor : node(tensor.operation, inputs, tensor.shape, undefined, tensor.dtype)),
+    );
+  }
+  return roots.map((root) => swapped.get(root)!);
+}
+
+/** The name of an input or a weight. */
+export const nameOf = ({ operation }: Tensor): string => (operation as { name: string }).name;

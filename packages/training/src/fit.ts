@@ -7,7 +7,7 @@ import {
   withPrefix,
   type RunControl,
 } from '@covtinet/core';
-import type { Backend, OptimizerState, Pass, Tensor, Trainer, Weights } from '@covtinet/tensor';
+import type { Backend, OptimizerState, Pass, Step, Tensor, Trainer, Weights } from '@covtinet/tensor';
 import type { z } from 'zod';
 import type { Checkpoint } from './checkpoint.js';
 import { defaultEpochs, fitOptions, type FitSettings } from './fit-options.js';
@@ -81,6 +81,7 @@ export async function fit<Item extends { length: number }, Target>(
   const logitsOf = remembered((layout) => network.logits(new Scope(), layout));
   const updateStatistics = statisticsUpdater(network, train.items, settings);
 
+  note(job, `Training with ${job.backend.name} on ${job.backend.device}.`);
   const { trainer, position, ...rest } = await start(job, seed);
   let { best } = rest;
   let nextSave = Date.now() + SAVE_INTERVAL_MS;
@@ -95,8 +96,9 @@ export async function fit<Item extends { length: number }, Target>(
     nextSave = Date.now() + Math.max(SAVE_INTERVAL_MS, WORK_PER_SAVE * (Date.now() - begun));
   };
 
-  const takeStep = async (members: number[]): Promise<void> => {
-    const { step } = position;
+  const planStep = (step: number, epochOrder: number[]): Step => {
+    const offset = (step % stepsPerEpoch) * perStep;
+    const members = epochOrder.slice(offset, offset + perStep);
     const whole = members.map((index) => train.targets[index]);
     const noise = new Random(seed, 'noise', step);
     const passes: Pass[] = [];
@@ -120,10 +122,14 @@ export async function fit<Item extends { length: number }, Target>(
       learningRate: settings.learningRate * factor,
       rowLearningRate: settings.rowLearningRate * factor,
     };
-    const result = await trainer.step(passes, update);
-    requireFinite(result.loss + result.gradientNorm, step);
-    position.epochLoss += result.loss / stepsPerEpoch;
-    position.step++;
+    return { passes, update };
+  };
+
+  const takeSteps = async (planned: Step[]): Promise<void> => {
+    for (const { loss, gradientNorm } of await trainer.take(planned)) {
+      requireFinite(loss + gradientNorm, position.step++);
+      position.epochLoss += loss / stepsPerEpoch;
+    }
     job.onProgress?.({
       type: 'progress',
       stage: 'Training',
@@ -158,8 +164,8 @@ export async function fit<Item extends { length: number }, Target>(
       while (position.step < epoch * stepsPerEpoch) {
         if (signal?.aborted || Date.now() > nextSave) await save();
         signal?.throwIfAborted();
-        const first = (position.step % stepsPerEpoch) * perStep;
-        await takeStep(order.slice(first, first + perStep));
+        const length = Math.min(trainer.stepsPerCall, epoch * stepsPerEpoch - position.step);
+        await takeSteps(Array.from({ length }, (_, ahead) => planStep(position.step + ahead, order)));
       }
       await closeEpoch(epoch);
       await save();

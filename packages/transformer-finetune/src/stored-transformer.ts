@@ -1,6 +1,6 @@
-import { describeIssues, InputError, parseOptions, type Classifier, type NamedArrays } from '@covtinet/core';
+import { describeIssues, InputError, type Classifier, type NamedArrays } from '@covtinet/core';
 import { proven, readModel, storedClassifier, type StoredModel } from '@covtinet/core/node';
-import { predictionOptions, type PredictionOptions, type Weights } from '@covtinet/tensor';
+import { chooseEngine, type PredictionOptions, type Weights } from '@covtinet/tensor';
 import { z } from 'zod';
 import { encoderConfig, type EncoderConfig } from './encoder/config.js';
 import { recurrentSchema, type RecurrentStage } from './encoder/recurrent-stage.js';
@@ -62,10 +62,13 @@ export function fromStored({ manifest, parts }: StoredModel): Transformer {
   };
 }
 
-export function transformerClassifier(model: StoredModel, options?: PredictionOptions): Classifier {
-  return storedClassifier(model, parseOptions(predictionOptions, options), POOL_PLAN);
+export async function transformerClassifier(
+  model: StoredModel,
+  options?: PredictionOptions,
+): Promise<Classifier> {
+  return storedClassifier(model, await chooseEngine(options), POOL_PLAN);
 }
 
 export async function loadTransformer(folder: string, options?: PredictionOptions): Promise<Classifier> {
-  return proven(transformerClassifier(await readModel(folder), options), folder);
+  return proven(await transformerClassifier(await readModel(folder), options), folder);
 }

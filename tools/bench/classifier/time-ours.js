@@ -1,5 +1,6 @@
 // Our side of covtinet_speed.py. Usage: time-ours.js train|predict JOB.json THREADS
 import { readFileSync } from 'node:fs';
+import { engine } from '../timed-engine.js';
 
 const WARM_UP_STEPS = 3;
 const [mode, path, threadCount] = process.argv.slice(2);
@@ -15,26 +16,29 @@ async function train() {
   const model = await readModel(job.folder);
   const network = storedNetwork(model);
   const objective = singleLabel(Array(job.classes).fill(1));
-  const trainer = (await openBackend({ threads })).train({ weights: model.parts.network });
+  const trainer = (await openBackend({ ...engine, threads })).train({ weights: model.parts.network });
   const losses = new Map();
   const rates = { learningRate: 0.001, rowLearningRate: 0.001, weightDecay: 0, clipNorm: 1 };
-  let start;
-  for (const [step, { texts, targets }] of job.batches.entries()) {
-    if (step === WARM_UP_STEPS) start = performance.now();
+  const plan = (step) => {
+    const { texts, targets } = job.batches[step];
     const { layout, feeds, order } = network.collate(texts.map((text) => text.map((id) => job.words[id])));
     if (!losses.has(layout)) losses.set(layout, objective.loss(network.logits(new Scope(true), layout)));
     const all = { ...feeds, ...objective.feeds(order.map((row) => [targets[row]])) };
-    await trainer.step([{ loss: losses.get(layout), feeds: all, seed: String(step) }], {
-      ...rates,
-      step: step + 1,
-    });
-  }
+    return {
+      passes: [{ loss: losses.get(layout), feeds: all, seed: String(step) }],
+      update: { ...rates, step: step + 1 },
+    };
+  };
+  const steps = [...job.batches.keys()];
+  await trainer.take(steps.splice(0, WARM_UP_STEPS).map(plan));
+  const start = performance.now();
+  while (steps.length > 0) await trainer.take(steps.splice(0, trainer.stepsPerCall).map(plan));
   return (performance.now() - start) / 1000 / (job.batches.length - WARM_UP_STEPS);
 }
 
 async function predict() {
   const { load } = await import('@covtinet/classify');
-  const model = await load(job.folder, { threads });
+  const model = await load(job.folder, { ...engine, threads });
   await Promise.all([0, 128].map((first) => model.predict(job.texts.slice(first, first + 128))));
   const start = performance.now();
   await model.predict(job.texts);

@@ -7,7 +7,7 @@ import { dataPath, runReference } from '../../jest/references.js';
 import { node, python, workPath } from '../measure.js';
 
 const [BATCH, WARM_UP, STEPS, TEXTS] = [16, 2, 14, 400];
-const JOBS = {
+export const JOBS = {
   RoBERTa: { model: 'FacebookAI/roberta-base', data: 'english/wnut2020/train.tsv' },
   mBERT: {
     model: 'google-bert/bert-base-multilingual-cased',
@@ -34,9 +34,9 @@ function byLength(model, items, textOf) {
   return [...items.keys()].sort((a, b) => ids[a].length - ids[b].length).map((index) => items[index]);
 }
 
-async function training({ report, threads }, work, job) {
+export async function training({ report, threads }, work, job, steps = STEPS) {
   const { model } = job;
-  const examples = await sampleOf(job, BATCH * STEPS);
+  const examples = await sampleOf(job, BATCH * steps);
   const labels = [...new Set(examples.map(({ label }) => label))];
   const ours = await node('tools/bench/transformers/time-training.js', [
     jobFile({ model, examples, warmUp: WARM_UP }),
@@ -49,7 +49,7 @@ async function training({ report, threads }, work, job) {
     ...byLength(model, drawn.slice(WARM_UP * BATCH), ({ text }) => text),
   ];
   for (const [peerName, order] of Object.entries({ PyTorch: drawn, 'PyTorch, grouped by length': grouped })) {
-    const batches = Array.from({ length: STEPS }, (_, step) =>
+    const batches = Array.from({ length: steps }, (_, step) =>
       order.slice(step * BATCH, (step + 1) * BATCH),
     ).map((batch) => ({
       texts: batch.map(({ text }) => text),

@@ -19,7 +19,7 @@ export function register(program: Command): void {
         import('@covtinet/classify'),
         import('@covtinet/datasets'),
       ]);
-      const model = await load(folder, flags);
+      const model = await load(folder, { ...flags, ...control() });
       const examples = await readExamples(data, {
         ...flags,
         multiLabel: Boolean(model.multiLabel),

@@ -21,7 +21,7 @@ export function register(program: Command): void {
   addFlags(command, 'columns', 'threads', 'engine', 'int8', 'json', 'force').action(
     async (folder: string, file: string | undefined, flags: Flags) => {
       const { load, predictRows, writePredictions } = await import('@covtinet/classify');
-      const model = await load(folder, flags);
+      const model = await load(folder, { ...flags, ...control() });
       const input = file === undefined || file === '-' ? process.stdin : file;
       const options = { ...flags, ...control() };
       if (flags.out !== undefined) return writePredictions(model, input, flags.out, options);

@@ -39,6 +39,7 @@ export async function trainNetwork(
   };
   const identity = (): Promise<object> => runIdentity(settings, task);
   return withCheckpoint({ checkpoint, resume, force, ...control }, identity, async (checkpoint) => {
+    const backend = await openBackend(settings);
     const parts = await fixedParts(
       settings,
       { items: items.train, texts: task.train.texts },
@@ -46,7 +47,6 @@ export async function trainNetwork(
       checkpoint,
     );
     const network = storedNetwork({ manifest: description, parts });
-    const backend = await openBackend(settings);
     const { weights, outcome } = await fitClassifier(
       { ...control, network, backend, task, items, checkpoint },
       settings,

@@ -9,7 +9,9 @@ export interface Scored {
 }
 
 export type Reply =
-  { scored: Scored } | { error: unknown } | { refusal: { code: InputErrorCode; problem: string } };
+  | { scored: Scored }
+  | { error: unknown }
+  | { refusal: { code: InputErrorCode; problem: string; remedy?: string } };
 
 export interface ThreadData<Model> {
   model: Model;

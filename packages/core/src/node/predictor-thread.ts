@@ -65,7 +65,9 @@ export class PredictorThread {
     if ('scored' in reply) pending?.resolve(reply.scored);
     else
       pending?.reject(
-        'error' in reply ? reply.error : new InputError(reply.refusal.code, reply.refusal.problem),
+        'error' in reply
+          ? reply.error
+          : new InputError(reply.refusal.code, reply.refusal.problem, reply.refusal),
       );
   }
 }

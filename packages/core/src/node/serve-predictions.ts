@@ -15,7 +15,7 @@ export function servePredictions<Model>(open: (model: Model, threads: number) =>
       return { scored: await (await scorer)(texts) };
     } catch (error) {
       return error instanceof InputError
-        ? { refusal: { code: error.code, problem: error.problem } }
+        ? { refusal: { code: error.code, problem: error.problem, remedy: error.remedy } }
         : { error };
     }
   };

@@ -16,18 +16,24 @@ export interface Served<Engine> {
 /** The `Classifier` of a model in memory. `plan.script` calls `servePredictions`, and gets a `Served`. */
 export function storedClassifier(
   model: StoredModel,
-  engine: { backend: string; threads: number },
+  engine: { backend: string; device: string; threads: number },
   plan: PoolPlan,
 ): Classifier {
   const { kind, labels, multiLabel, training } = model.manifest;
-  const pool = new PredictorPool(plan, { model, engine }, { labels, multiLabel }, engine.threads);
+  const maxWorkers = engine.device === 'cpu' ? plan.maxWorkers : 1;
+  const pool = new PredictorPool(
+    { ...plan, maxWorkers },
+    { model, engine },
+    { labels, multiLabel },
+    engine.threads,
+  );
   return {
     kind,
     labels: Object.freeze([...labels]),
     multiLabel,
     training,
     backend: engine.backend,
-    device: 'cpu',
+    device: engine.device,
     predict: (texts, control) => pool.predict(texts, control),
     save: (folder, rules) => writeModel(folder, model, rules),
     dispose: () => pool.dispose(),
@@ -41,7 +47,7 @@ export async function proven(classifier: Classifier, folder: string): Promise<Cl
     return classifier;
   } catch (error) {
     await classifier.dispose();
-    if (!(error instanceof InputError)) throw error;
+    if (!(error instanceof InputError) || error.code === 'unavailable') throw error;
     throw new InputError(error.code, error.problem, { file: folder, remedy: 'Copy the model again.' });
   }
 }

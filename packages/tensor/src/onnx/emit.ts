@@ -1,5 +1,6 @@
+import type { Device } from '../backend.js';
 import { weightFor } from '../bind-leaves.js';
-import { inOrder, type Tensor, type Weights } from '../tensor.js';
+import { inOrder, nameOf, type Tensor, type Weights } from '../tensor.js';
 import { DATA_TYPES, GraphWriter } from './graph-writer.js';
 import { lower } from './lowerings.js';
 import { lowerQuantized, quantizable } from './quantized.js';
@@ -10,6 +11,7 @@ export interface EmitOptions {
   fixed: Weights;
   /** Store and multiply the large ones in 8 bits. */
   int8?: boolean;
+  device?: Device;
   /** For a model that other programs run: its inputs then keep their names, and their integers are int64. */
   outputNames?: string[];
 }
@@ -22,10 +24,13 @@ export interface Emitted {
   outputNames: string[];
 }
 
-const nameOf = ({ operation }: Tensor): string => (operation as { name: string }).name;
+/** A graph that is ready to be written: the leaves that it needs, and a function from their names to its outputs'. */
+export interface Prepared {
+  leaves: Tensor[];
+  write(graph: GraphWriter, leafNames: string[]): string[];
+}
 
-/** Writes a graph as an ONNX model. */
-export function emit(outputs: readonly Tensor[], { fixed, int8, outputNames }: EmitOptions): Emitted {
+export function prepare(outputs: readonly Tensor[], { fixed, int8 }: EmitOptions): Prepared {
   const isFixed = (tensor: Tensor): boolean => Object.hasOwn(fixed, nameOf(tensor));
   const eightBitWeight = (tensor: Tensor): Tensor | undefined => {
     const weight = int8 ? quantizable(tensor) : undefined;
@@ -40,39 +45,61 @@ export function emit(outputs: readonly Tensor[], { fixed, int8, outputNames }: E
     return [rewritten.get(tensor)!];
   };
   const order = inOrder(outputs, needs);
-
-  const graph = new GraphWriter();
   const leaves = order.filter((tensor) => {
     const { type } = tensor.operation;
     return ['input', 'derived', 'parameterRows'].includes(type) || (type === 'parameter' && !isFixed(tensor));
   });
-  const inputNames = leaves.map((leaf) => {
-    if (!outputNames) return graph.input(leaf.shape, leaf.dtype);
-    if (leaf.operation.type !== 'input')
-      throw new TypeError(`An exported graph cannot have a ${leaf.operation.type} leaf.`);
-    return graph.input(leaf.shape, leaf.dtype === 'int32' ? 'int64' : leaf.dtype, nameOf(leaf));
-  });
-  const narrowed = (leaf: Tensor, name: string): string =>
-    outputNames && leaf.dtype === 'int32' ? graph.operator('Cast', [name], { to: DATA_TYPES.int32 }) : name;
-  const names = new Map(leaves.map((leaf, index) => [leaf, narrowed(leaf, inputNames[index])]));
 
-  const write = (tensor: Tensor): string => {
+  function writeOne(graph: GraphWriter, inputs: string[], tensor: Tensor): string {
     const { operation } = tensor;
-    const inputs = needs(tensor).map((input) => names.get(input)!);
     if (operation.type === 'segmentSum') return inputs[0];
     if (operation.type === 'parameter') return graph.constant(weightFor(tensor, operation.name, fixed));
     const weight = eightBitWeight(tensor);
     if (weight)
       return lowerQuantized(graph, tensor, nameOf(weight), weightFor(weight, nameOf(weight), fixed), inputs);
     return lower(graph, inputs, tensor);
+  }
+  return {
+    leaves,
+    write(graph, leafNames) {
+      const names = new Map(leaves.map((leaf, index) => [leaf, leafNames[index]]));
+      for (const tensor of order) {
+        if (!names.has(tensor))
+          names.set(
+            tensor,
+            writeOne(
+              graph,
+              needs(tensor).map((input) => names.get(input)!),
+              tensor,
+            ),
+          );
+      }
+      return outputs.map((output) => names.get(output)!);
+    },
   };
-  for (const tensor of order) if (!names.has(tensor)) names.set(tensor, write(tensor));
+}
 
-  const results = outputs.map((output, index) => ({
-    value: names.get(output)!,
-    dtype: output.dtype,
+/** Writes a graph as an ONNX model. */
+export function emit(outputs: readonly Tensor[], options: EmitOptions): Emitted {
+  const { outputNames } = options;
+  const { leaves, write } = prepare(outputs, options);
+  const graph = new GraphWriter(options.device);
+  const inputNames = leaves.map((leaf) => {
+    if (!outputNames) return graph.input(leaf.shape, leaf.dtype);
+    if (leaf.operation.type !== 'input')
+      throw new TypeError(`An exported graph cannot have a ${leaf.operation.type} leaf.`);
+    return graph.input(leaf.shape, leaf.dtype === 'int32' ? 'int64' : leaf.dtype, nameOf(leaf));
+  });
+  const narrowed = inputNames.map((name, index) =>
+    outputNames && leaves[index].dtype === 'int32'
+      ? graph.operator('Cast', [name], { to: DATA_TYPES.int32 })
+      : name,
+  );
+  const results = write(graph, narrowed).map((value, index) => ({
+    value,
+    dtype: outputs[index].dtype,
     name: outputNames?.[index],
-    shape: outputNames && output.shape,
+    shape: outputNames && outputs[index].shape,
   }));
   return { ...graph.finish(results), leaves, inputNames };
 }

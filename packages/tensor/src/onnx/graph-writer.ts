@@ -10,6 +10,7 @@ import {
   type TensorProtoSchema,
   type ValueInfoProtoSchema,
 } from 'onnx-buf';
+import type { Device } from '../backend.js';
 import { termsOf, type Dim, type Shape } from '../shape.js';
 import type { Dtype, Value } from '../tensor.js';
 
@@ -19,7 +20,12 @@ const IR_VERSION = 8n;
 /** A protobuf message ends at 2 GiB, of which the nodes take a little. */
 const MAX_CONSTANT_BYTES = 2.1e9;
 
-export const DATA_TYPES = { float32: DataType.FLOAT, int32: DataType.INT32, int64: DataType.INT64 };
+export const DATA_TYPES = {
+  float32: DataType.FLOAT,
+  int32: DataType.INT32,
+  int64: DataType.INT64,
+  bool: DataType.BOOL,
+};
 const ARRAY_TYPES = [
   [Float32Array, DataType.FLOAT],
   [Int32Array, DataType.INT32],
@@ -43,16 +49,24 @@ export class GraphWriter {
   readonly #inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
   #written = new Map<string, string[]>();
   /** Where each named extent can be read. */
-  readonly #extents = new Map<string, { input: string; axis: number }>();
+  #extents = new Map<string, { input: string; axis: number }>();
   #names = 0;
   #bytes = 0;
 
-  input(shape: Shape, dtype: keyof typeof DATA_TYPES, name = this.#name('input')): string {
+  constructor(readonly device: Device = 'cpu') {}
+
+  /** With no `shape`, it takes any. */
+  input(shape: Shape | undefined, dtype: keyof typeof DATA_TYPES, name = this.#name('input')): string {
     this.#inputs.push(valueInfo(name, dtype, shape));
+    return this.shaped(name, shape ?? []);
+  }
+
+  /** Says that the extents that `shape` names can be read from `value`. */
+  shaped(value: string, shape: Shape): string {
     shape.forEach((dim, axis) => {
-      if (typeof dim === 'string' && !this.#extents.has(dim)) this.#extents.set(dim, { input: name, axis });
+      if (typeof dim === 'string' && !this.#extents.has(dim)) this.#extents.set(dim, { input: value, axis });
     });
-    return name;
+    return value;
   }
 
   constant({ data, shape }: Constant): string {
@@ -103,15 +117,57 @@ export class GraphWriter {
     });
   }
 
-  /** The body of a loop, on float inputs. It may use what has been written outside it. */
-  subgraph(inputs: number, write: (names: string[]) => string[]): Attributes[string] {
-    const outer = [this.#nodes, this.#written] as const;
-    [this.#nodes, this.#written] = [[], new Map(this.#written)];
+  /** A branch or the body of a scan, on float values. It may use what has been written outside it. */
+  subgraph(
+    inputs: number,
+    write: (names: string[]) => string[],
+    outputShapes: Shape[] = [],
+  ): Attributes[string] {
     const names = Array.from({ length: inputs }, () => this.#name('slice'));
-    const results = write(names).map((value) => this.#output(value));
-    const [node, name] = [this.#nodes, this.#name('body')];
-    [this.#nodes, this.#written] = outer;
-    const [input, output] = [names, results].map((list) => list.map((value) => valueInfo(value, 'float32')));
+    return this.#nested(names, write, (name, _, output) =>
+      valueInfo(name, 'float32', output === undefined ? undefined : outputShapes[output]),
+    );
+  }
+
+  /** Runs `write` `count` times. It gives the next float `states`, then any values to stack; so does the loop. */
+  loop(count: string, states: string[], write: (turn: string, states: string[]) => string[]): string[] {
+    const [turn, goOn] = [this.#name('turn'), this.#name('goOn')];
+    let outputs = 0;
+    const body = this.#nested(
+      [turn, goOn, ...states.map(() => this.#name('state'))],
+      (names) => {
+        const results = write(turn, names.slice(2));
+        outputs = results.length;
+        return [goOn, ...results];
+      },
+      (name, source) =>
+        source === turn
+          ? valueInfo(name, 'int64', [])
+          : source === goOn
+            ? valueInfo(name, 'bool', [])
+            : valueInfo(name, 'float32'),
+    );
+    return this.operatorWithOutputs(outputs, 'Loop', [count, '', ...states], { body });
+  }
+
+  #nested(
+    names: string[],
+    write: (names: string[]) => string[],
+    describe: (
+      name: string,
+      source: string,
+      output?: number,
+    ) => MessageInitShape<typeof ValueInfoProtoSchema>,
+  ): Attributes[string] {
+    const outer = [this.#nodes, this.#written, this.#extents] as const;
+    [this.#nodes, this.#written, this.#extents] = [[], new Map(this.#written), new Map(this.#extents)];
+    const output = write(names).map((value, index) => describe(this.#output(value), value, index));
+    const [node, name, input] = [
+      this.#nodes,
+      this.#name('body'),
+      names.map((value) => describe(value, value)),
+    ];
+    [this.#nodes, this.#written, this.#extents] = outer;
     return { name, graph: () => ({ name, node, input, output }) };
   }
 

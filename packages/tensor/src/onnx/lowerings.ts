@@ -19,7 +19,7 @@ const direct =
   (graph, inputs) =>
     graph.operator(opType, inputs);
 
-/** How each operation is written in ONNX. Use only operators that the CUDA provider has too. */
+/** How each operation is written in ONNX. A test holds these to the CUDA provider's kernels. */
 const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
   constant: (graph, _, { value }, { dtype }) =>
     value.shape.length === 0 ? graph.scalar(value.data[0], dtype) : graph.constant(value),
@@ -36,7 +36,14 @@ const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
   log: direct('Log'),
   exp: direct('Exp'),
   softmax: direct('Softmax'),
-  logSoftmax: direct('LogSoftmax'),
+  logSoftmax: (graph, [x]) => {
+    if (graph.device !== 'webgpu') return graph.operator('LogSoftmax', [x]);
+    // WebGPU has no such kernel.
+    const last = graph.integers([-1]);
+    const shifted = graph.operator('Sub', [x, graph.operator('ReduceMax', [x, last])]);
+    const total = graph.operator('ReduceSum', [graph.operator('Exp', [shifted]), last]);
+    return graph.operator('Sub', [shifted, graph.operator('Log', [total])]);
+  },
   gather: direct('Gather'),
   isPositive: (graph, [x]) =>
     graph.operator('Cast', [graph.operator('Greater', [x, graph.scalar(0)])], { to: DATA_TYPES.float32 }),
@@ -55,8 +62,13 @@ const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
 
   sum: (graph, [x], { axes }) => graph.operator('ReduceSum', [x, graph.integers(axes)]),
   max: (graph, [x], { axis }) => graph.operator('ReduceMax', [x, graph.integers([axis])]),
-  argMax: (graph, [x], { axis }) =>
-    graph.operator('Cast', [graph.operator('ArgMax', [x], { axis })], { to: DATA_TYPES.int32 }),
+  argMax: (graph, [x], { axis }, { inputs: [{ shape }] }) => {
+    const first =
+      graph.device === 'webgpu'
+        ? firstLargest(graph, x, shape, axis)
+        : graph.operator('ArgMax', [x], { axis });
+    return graph.operator('Cast', [first], { to: DATA_TYPES.int32 });
+  },
   place: (graph, [values, positions], { axis }, { shape }) => {
     const zeros = graph.operator('Expand', [graph.scalar(0), graph.integers(shape)]);
     return graph.operator('ScatterElements', [zeros, positions, values], { axis });
@@ -85,12 +97,27 @@ const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
     const after = dimDifference(shape[axis], start, inputs[0].shape[axis]);
     return graph.operator('Pad', [x, graph.integers([...none.with(axis, start), ...none.with(axis, after)])]);
   },
-  range: (graph, _, { step }, { shape: [length] }) => {
-    const scalar = (dim: Dim): string =>
-      graph.operator('Cast', [graph.operator('Squeeze', [graph.integers([dim])])], { to: DATA_TYPES.int32 });
-    return graph.operator('Range', [0, dimProduct([length, step]), step].map(scalar));
-  },
+  range: (graph, _, { step }, { shape: [length] }) => lowerRange(graph, length, step),
 };
+
+function lowerRange(graph: GraphWriter, length: Dim, step: Dim): string {
+  const scalar = (dim: Dim): string =>
+    graph.operator('Cast', [graph.operator('Squeeze', [graph.integers([dim])])], { to: DATA_TYPES.int32 });
+  return graph.operator('Range', [0, dimProduct([length, step]), step].map(scalar));
+}
+
+/** ArgMax in floats, since WebGPU would send its int64 result to the CPU to be cast. */
+function firstLargest(graph: GraphWriter, x: string, shape: Shape, axis: number): string {
+  const toFloat = (value: string): string => graph.operator('Cast', [value], { to: DATA_TYPES.float32 });
+  const largest = (value: string): string => graph.operator('ReduceMax', [value, graph.integers([axis])]);
+  const along = graph.integers(shape.map((_, other) => (other === axis ? -1 : 1)));
+  const places = graph.operator('Reshape', [toFloat(lowerRange(graph, shape[axis], 1)), along]);
+  const penalty = graph.operator('Mul', [
+    toFloat(graph.operator('Greater', [largest(x), x])),
+    graph.scalar(-1e9),
+  ]);
+  return graph.operator('Mul', [largest(graph.operator('Sub', [penalty, places])), graph.scalar(-1)]);
+}
 
 /** Writes one operation, whose inputs have been written, and returns its name. */
 export function lower(graph: GraphWriter, inputs: string[], tensor: Tensor): string {

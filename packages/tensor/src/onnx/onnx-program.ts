@@ -1,37 +1,23 @@
-import ort from 'onnxruntime-node';
 import type { Program } from '../backend.js';
 import { bindLeaves } from '../bind-leaves.js';
-import type { Tensor, Value, Weights } from '../tensor.js';
+import type { Tensor, Weights } from '../tensor.js';
 import { emit } from './emit.js';
-
-const LOG_FATAL_ONLY = 4;
+import { fromOrt, openSession, toOrt, type Place } from './session.js';
 
 /** The `fixed` weights are compiled in. Each run reads the `changing` ones where they lie. */
 export async function onnxProgram(
   outputs: readonly Tensor[],
-  { fixed, changing, int8, threads }: { fixed: Weights; changing: Weights; int8?: boolean; threads: number },
+  { fixed, changing, int8 }: { fixed: Weights; changing?: Weights; int8?: boolean },
+  place: Place,
 ): Promise<Program> {
-  const { model, leaves, inputNames, outputNames } = emit(outputs, { fixed, int8 });
+  const { leaves, ...emitted } = emit(outputs, { fixed, int8, device: place.device });
   const weights = { ...fixed, ...changing };
-  const session = await ort.InferenceSession.create(model, {
-    intraOpNumThreads: threads,
-    // Shapes change with every batch, so a remembered layout only costs memory.
-    enableMemPattern: false,
-    logSeverityLevel: LOG_FATAL_ONLY,
-  });
+  const session = await openSession(emitted, place);
   return {
     async run(feeds, seed) {
-      const values = bindLeaves(leaves, feeds, weights, seed);
-      const results = await session.run(
-        Object.fromEntries(
-          values.map(({ data, shape }, index) => [
-            inputNames[index],
-            new ort.Tensor(data as Float32Array, shape),
-          ]),
-        ),
-      );
-      return outputNames.map((name) => ({ data: results[name].data, shape: results[name].dims }) as Value);
+      const { valueOf } = bindLeaves(leaves, feeds, weights, seed);
+      return (await session.run(leaves.map((leaf) => toOrt(valueOf(leaf))))).map(fromOrt);
     },
-    dispose: () => session.release(),
+    dispose: session.dispose,
   };
 }

@@ -12,21 +12,25 @@ export function scanLowering(write: Write): Lowering<'scan'> {
   return (graph, inputs, { body, reverse }) => {
     const stepped = [...body.states, ...body.slices];
     const results = [...body.next, ...body.outputs];
-    const step = graph.subgraph(stepped.length, (own) => {
-      const given = [...own, ...inputs.slice(own.length)];
-      const names = new Map([...stepped, ...body.shared].map((tensor, index) => [tensor, given[index]]));
-      for (const tensor of inOrder(results))
-        if (!names.has(tensor))
-          names.set(
-            tensor,
-            write(
-              graph,
-              tensor.inputs.map((input) => names.get(input)!),
+    const step = graph.subgraph(
+      stepped.length,
+      (own) => {
+        const given = [...own, ...inputs.slice(own.length)];
+        const names = new Map([...stepped, ...body.shared].map((tensor, index) => [tensor, given[index]]));
+        for (const tensor of inOrder(results))
+          if (!names.has(tensor))
+            names.set(
               tensor,
-            ),
-          );
-      return results.map((tensor) => names.get(tensor)!);
-    });
+              write(
+                graph,
+                tensor.inputs.map((input) => names.get(input)!),
+                tensor,
+              ),
+            );
+        return results.map((tensor) => names.get(tensor)!);
+      },
+      results.map(({ shape }) => shape),
+    );
     const outputs = graph.operatorWithOutputs(results.length, 'Scan', inputs.slice(0, stepped.length), {
       body: step,
       num_scan_inputs: body.slices.length,

@@ -3,7 +3,7 @@ import { widthOf, type Tensor } from '../tensor.js';
 import { multiply } from './elementwise.js';
 import { gather } from './gather.js';
 import { slice } from './layout.js';
-import { derived } from './leaves.js';
+import { derived, sharedConstant } from './leaves.js';
 
 /** Enough that the rows of one batch seldom share a mask, and few enough to stay in the cache. */
 const POOL_ROWS = 2048;
@@ -31,11 +31,7 @@ function maskPool(width: number, rate: number): Tensor {
     const random = new Random('dropout', key);
     const shape = [POOL_ROWS, width];
     const data = new Float32Array(sizeOf(shape)).map(() => (random.next() < rate ? 0 : 1 / (1 - rate)));
-    // Fed rather than constant, so that graphs share one copy.
-    pools.set(
-      key,
-      derived(shape, 'float32', [], () => ({ shape, data })),
-    );
+    pools.set(key, sharedConstant({ shape, data }));
   }
   return pools.get(key)!;
 }

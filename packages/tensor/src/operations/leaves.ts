@@ -37,6 +37,11 @@ export function constant(data: Float32Array | Int32Array, shape: readonly number
   return node({ type: 'constant', value: { data, shape } }, [], shape, undefined, dtype);
 }
 
+/** A large constant. On the CPU it is fed, so that graphs share one copy. */
+export function sharedConstant(value: Value): Tensor {
+  return node({ type: 'derived', compute: () => value, always: value }, [], value.shape);
+}
+
 /** 0, step, 2 · step, …, with `length` values. */
 export function range(length: Dim, step: Dim = 1): Tensor {
   return node({ type: 'range', step }, [], [length], undefined, 'int32');

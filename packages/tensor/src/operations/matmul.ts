@@ -24,6 +24,8 @@ export function matmul(a: Tensor, b: Tensor, { transposeA = false, transposeB = 
 
 /** c + a · b for matrices, in one pass. `c` is broadcast. */
 export function addProduct(c: Tensor, a: Tensor, b: Tensor, { transposeB = false } = {}): Tensor {
+  // ONNX Runtime's WebGPU kernel aborts the process on a scalar.
+  if (c.shape.length === 0) return addProduct(reshape(c, [1]), a, b, { transposeB });
   const product = matmul(a, b, { transposeB });
   const fit = product.shape.length === 2 && sameShape(broadcastShapes(c.shape, product.shape), product.shape);
   requireShapes(fit, 'add', c.shape, product.shape);
