@@ -8,7 +8,9 @@ import * as ensemble from './commands/ensemble.js';
 import * as evaluate from './commands/evaluate.js';
 import * as exporting from './commands/export.js';
 import * as normalize from './commands/normalize.js';
+import * as opinion from './commands/opinion.js';
 import * as predict from './commands/predict.js';
+import * as run from './commands/run.js';
 import * as train from './commands/train.js';
 import * as vectors from './commands/vectors.js';
 import { exitCodeOf } from './failure.js';
@@ -27,6 +29,8 @@ for (const command of [
   embed,
   vectors,
   corpus,
+  opinion,
+  run,
   doctor,
 ])
   command.register(program);

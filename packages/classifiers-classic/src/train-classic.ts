@@ -25,7 +25,7 @@ const vectorSource = z.union([
   z.custom<WordVectors>((value) => value instanceof Object && 'dim' in value),
 ]);
 
-const schema = z.strictObject({
+export const classicOptions = z.strictObject({
   model: z.enum(KIND_NAMES).default('svm'),
   ...featureSettings.shape,
   ...learnerSettings.shape,
@@ -41,7 +41,8 @@ const schema = z.strictObject({
   force: z.boolean().optional(),
 });
 
-export type TrainClassicOptions = z.input<typeof schema> & RunControl & { valid?: readonly AnyExample[] };
+export type TrainClassicOptions = z.input<typeof classicOptions> &
+  RunControl & { valid?: readonly AnyExample[] };
 
 /** Work goes on this long between two looks at the event loop. */
 const SLICE_MS = 50;
@@ -53,10 +54,10 @@ export async function trainClassic(
 ): Promise<Classifier> {
   const { valid, signal, onProgress, ...given } = withoutUndefined(options);
   const control = { signal, onProgress };
-  const { model, vectors, device = 'cpu' } = parseOptions(schema, given);
+  const { model, vectors, device = 'cpu' } = parseOptions(classicOptions, given);
   if (!['auto', 'cpu'].includes(device)) note(control, `A classic model runs on the CPU, not on ${device}.`);
   const { learner, defaults } = KINDS[model];
-  const settings = parseOptions(schema, {
+  const settings = parseOptions(classicOptions, {
     ...defaults,
     ...(vectors.length > 0 && { features: ['vectors'] }),
     ...given,

@@ -12,7 +12,7 @@ import { ensemble } from '@covtinet/ensemble-voting';
 import { z } from 'zod';
 import { evaluate } from './evaluate.js';
 
-const schema = z.strictObject({
+export const autoOptions = z.strictObject({
   model: z.literal('auto'),
   /** Seconds, after which no further model is tried and one that is still training is dropped. */
   timeBudget: z.number().positive().max(2e6).default(600),
@@ -31,7 +31,7 @@ const schema = z.strictObject({
   force: z.boolean().optional(),
 });
 
-export type AutoOptions = z.input<typeof schema> & RunControl & { valid?: readonly AnyExample[] };
+export type AutoOptions = z.input<typeof autoOptions> & RunControl & { valid?: readonly AnyExample[] };
 type Train = (examples: readonly AnyExample[], options: never) => Promise<Classifier>;
 
 /** From the quickest. The first always runs, and keeps its place unless another scores higher. */
@@ -58,7 +58,7 @@ export async function trainAuto(
     device,
     vectors,
     corpus,
-  } = parseOptions(schema, rest);
+  } = parseOptions(autoOptions, rest);
   const control = { signal, onProgress };
   const fit = (model: string, data: readonly AnyExample[], more?: object): Promise<Classifier> => {
     const own = model === NETWORK && { vectors, corpus };

@@ -3,6 +3,7 @@ import type { ExportNetworkOptions, TrainNetworkOptions } from '@covtinet/classi
 import { InputError, note, type AnyExample, type Classifier } from '@covtinet/core';
 import { readManifest, type ExportFiles, type StoredModel } from '@covtinet/core/node';
 import type { TrainTransformerOptions } from '@covtinet/transformer-finetune';
+import type { ZodObject } from 'zod';
 import type { AutoOptions } from './auto.js';
 
 export type TrainOptions = TrainNetworkOptions | TrainClassicOptions | TrainTransformerOptions | AutoOptions;
@@ -15,12 +16,15 @@ interface Family {
   /** Each package checks its own options. */
   train(examples: readonly AnyExample[], options: never): Promise<Classifier>;
   load(folder: string, options: LoadOptions): Promise<Classifier>;
+  options(model: string): ZodObject | Promise<ZodObject>;
+  pretrainedVersion?(options: never): Promise<string>;
   export?(model: StoredModel, options: ExportNetworkOptions): Promise<ExportFiles>;
 }
 
 async function networks(): Promise<Family> {
-  const { trainNetwork, loadNetwork, exportNetwork } = await import('@covtinet/classifiers-dl');
-  return { train: trainNetwork, load: loadNetwork, export: exportNetwork };
+  const { trainNetwork, loadNetwork, exportNetwork, networkOptions } =
+    await import('@covtinet/classifiers-dl');
+  return { train: trainNetwork, load: loadNetwork, export: exportNetwork, options: networkOptions };
 }
 
 async function transformers(): Promise<Family> {
@@ -31,22 +35,29 @@ async function transformers(): Promise<Family> {
       cause,
     });
   });
-  return { train: found.trainTransformer, load: found.loadTransformer, export: found.exportTransformer };
+  return {
+    train: found.trainTransformer,
+    load: found.loadTransformer,
+    export: found.exportTransformer,
+    options: found.transformerOptions,
+    pretrainedVersion: found.checkpointVersion,
+  };
 }
 
 async function classics(): Promise<Family> {
-  const { trainClassic, loadClassic } = await import('@covtinet/classifiers-classic');
-  return { train: trainClassic, load: loadClassic };
+  const { trainClassic, loadClassic, classicOptions } = await import('@covtinet/classifiers-classic');
+  return { train: trainClassic, load: loadClassic, options: () => classicOptions };
 }
 
 /** `auto` keeps a model of another kind, or an ensemble. */
 async function votes(): Promise<Family> {
-  const [{ trainAuto }, { loadEnsemble }] = await Promise.all([
+  const [{ autoOptions, trainAuto }, { loadEnsemble }] = await Promise.all([
     import('./auto.js'),
     import('@covtinet/ensemble-voting'),
   ]);
   return {
     train: (examples, options) => trainAuto(train, examples, options),
+    options: () => autoOptions,
     load: (folder, options) => loadEnsemble(folder, (member) => load(member, options)),
   };
 }
@@ -64,10 +75,15 @@ const FAMILIES = new Map([
   [ANY_HUB_MODEL, transformers],
 ]);
 
-function familyOf(model: string, refuse: (problem: string) => InputError): Promise<Family> {
+export const MODEL_NAMES = [...FAMILIES.keys()];
+
+function familyOf(
+  model: string,
+  refuse = (problem: string) => new InputError('bad-option', problem),
+): Promise<Family> {
   const family = FAMILIES.get(String(model).startsWith('hf:') ? ANY_HUB_MODEL : model);
   if (family) return family();
-  throw refuse(`There is no model "${model}". The models are: ${[...FAMILIES.keys()].join(', ')}.`);
+  throw refuse(`There is no model "${model}". The models are: ${MODEL_NAMES.join(', ')}.`);
 }
 
 export async function familyOfFolder(folder: string): Promise<Family> {
@@ -83,10 +99,7 @@ export async function train(
   examples: readonly AnyExample[],
   options: TrainOptions = {},
 ): Promise<Classifier> {
-  const family = await familyOf(
-    options.model ?? 'covtinet',
-    (problem) => new InputError('bad-option', problem),
-  );
+  const family = await familyOf(options.model ?? 'covtinet');
   return family.train(examples, options as never);
 }
 
@@ -97,4 +110,14 @@ export async function load(folder: string, options: LoadOptions = {}): Promise<C
   if (model.device !== 'cpu' || !['auto', 'cpu', undefined].includes(options.device))
     note(options, `Predicting with ${model.backend} on ${model.device}.`);
   return model;
+}
+
+/** The schema of what `train` takes for a model. */
+export async function optionsOf(model: string): Promise<ZodObject> {
+  return (await familyOf(model)).options(model);
+}
+
+/** For a model that starts from pretrained weights, a string that changes when they do. */
+export async function pretrainedVersion(options: TrainOptions): Promise<string | undefined> {
+  return (await familyOf(options.model ?? 'covtinet')).pretrainedVersion?.(options as never);
 }

@@ -5,7 +5,7 @@ export type { CombineOptions } from './combine-models.js';
 export { evaluate } from './evaluate.js';
 export { exportModel } from './export-model.js';
 export type { ExportOptions } from './export-model.js';
-export { load, train } from './families.js';
+export { load, MODEL_NAMES, optionsOf, pretrainedVersion, train } from './families.js';
 export type { LoadOptions, TrainOptions } from './families.js';
 export { predictRows, writePredictions } from './predict-rows.js';
 export type { PredictedRow } from './predict-rows.js';

@@ -5,7 +5,7 @@ export type { ReadOptions } from './options.js';
 export { expandPaths } from './paths.js';
 export { readExamples, readLabelled } from './read-examples.js';
 export type { Labelled } from './read-examples.js';
-export { readCells, readRows, readTexts } from './read-rows.js';
+export { readCells, readRecords, readRows, readTexts } from './read-rows.js';
 export type { Row } from './read-rows.js';
 export { countLeaks, hashExamples } from './repeats.js';
 export { foldExamples, splitExamples } from './split.js';

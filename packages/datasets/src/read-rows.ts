@@ -122,3 +122,21 @@ export async function* readCells(path: string, options?: ReadOptions): AsyncGene
     await source.close();
   }
 }
+
+/** Reads a whole table that need not hold texts, without its titles and blank rows. Any of `names` marks its header. */
+export async function readRecords(
+  path: string,
+  names: string[],
+  options?: ReadOptions,
+): Promise<{ columns: string[]; rows: Pick<Row, 'line' | 'cells'>[] }> {
+  const source = await openSource(path);
+  try {
+    const table = await openTable(source, readSettings({ ...options, textColumn: names }));
+    const rows = [];
+    for await (const chunk of table.rows)
+      for (const raw of chunk) rows.push({ line: raw.line, cells: cellsOf(table, raw) });
+    return { columns: table.columns, rows };
+  } finally {
+    await source.close();
+  }
+}

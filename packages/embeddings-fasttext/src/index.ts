@@ -1,2 +1,2 @@
-export { trainFastText } from './train-fasttext.js';
+export { fastTextOptions, trainFastText } from './train-fasttext.js';
 export type { FastTextOptions } from './train-fasttext.js';

@@ -10,7 +10,7 @@ import {
 import { z } from 'zod';
 import { assignRows } from './subword-rows.js';
 
-const schema = negativeSamplingSchema
+export const fastTextOptions = negativeSamplingSchema
   .extend({
     sample: negativeSamplingSchema.shape.sample.unwrap().default(1e-4),
     learningRate: learningRateSchema.default(0.05),
@@ -22,11 +22,11 @@ const schema = negativeSamplingSchema
   })
   .refine(({ minN, maxN }) => minN <= maxN, { path: ['minN'], error: 'Too big: expected at most maxN' });
 
-export type FastTextOptions = z.input<typeof schema> & RunControl;
+export type FastTextOptions = z.input<typeof fastTextOptions> & RunControl;
 
 /** Skip-gram or CBOW on words and their character n-grams (Bojanowski et al. 2017). */
 export async function trainFastText(corpus: Corpus, options: FastTextOptions = {}): Promise<WordVectors> {
-  const settings = parseOptions(schema, options);
+  const settings = parseOptions(fastTextOptions, options);
   const { dim, minN, maxN, buckets, architecture, window, epochs, negative, sample } = settings;
   return withCorpus(corpus, options, async (encoded) => {
     const { words, counts, tokens } = encoded;

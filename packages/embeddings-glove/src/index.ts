@@ -1,2 +1,2 @@
-export { trainGlove } from './train-glove.js';
+export { gloveOptions, trainGlove } from './train-glove.js';
 export type { GloveOptions } from './train-glove.js';

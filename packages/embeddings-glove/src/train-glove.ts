@@ -20,7 +20,7 @@ import { finishedRecords } from './pair-counter.js';
 
 const WORKER = new URL('../dist/glove.worker.js', import.meta.url);
 
-const schema = trainerSchema.extend({
+export const gloveOptions = trainerSchema.extend({
   window: trainerSchema.shape.window.unwrap().default(10),
   epochs: trainerSchema.shape.epochs.unwrap().default(15),
   learningRate: learningRateSchema.default(0.05),
@@ -31,11 +31,11 @@ const schema = trainerSchema.extend({
   memory: z.number().min(1).default(1000),
 });
 
-export type GloveOptions = z.input<typeof schema> & RunControl;
+export type GloveOptions = z.input<typeof gloveOptions> & RunControl;
 
 /** GloVe (Pennington et al. 2014). A word's vector is the sum of its word and context vectors. */
 export async function trainGlove(corpus: Corpus, options: GloveOptions = {}): Promise<WordVectors> {
-  const settings = parseOptions(schema, options);
+  const settings = parseOptions(gloveOptions, options);
   return withCorpus(corpus, options, (encoded) =>
     withSpillFile((runsFile) =>
       withSpillFile((recordsFile) => fit(encoded, { runsFile, recordsFile }, settings, options)),
@@ -46,7 +46,7 @@ export async function trainGlove(corpus: Corpus, options: GloveOptions = {}): Pr
 async function fit(
   corpus: EncodedCorpus,
   files: Pick<GloveJob, 'runsFile' | 'recordsFile'>,
-  settings: z.output<typeof schema>,
+  settings: z.output<typeof gloveOptions>,
   control: RunControl,
 ): Promise<WordVectors> {
   const { words, counts, tokens } = corpus;

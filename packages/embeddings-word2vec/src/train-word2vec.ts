@@ -9,15 +9,15 @@ import {
 } from '@covtinet/embeddings-core/training';
 import type { z } from 'zod';
 
-const schema = negativeSamplingSchema.extend({ learningRate: learningRateSchema.optional() });
+export const word2VecOptions = negativeSamplingSchema.extend({ learningRate: learningRateSchema.optional() });
 
 const LEARNING_RATES = { skipgram: 0.025, cbow: 0.05 };
 
-export type Word2VecOptions = z.input<typeof schema> & RunControl;
+export type Word2VecOptions = z.input<typeof word2VecOptions> & RunControl;
 
 /** Skip-gram or CBOW with negative sampling (Mikolov et al. 2013). */
 export async function trainWord2Vec(corpus: Corpus, options: Word2VecOptions = {}): Promise<WordVectors> {
-  const settings = parseOptions(schema, options);
+  const settings = parseOptions(word2VecOptions, options);
   const { dim, architecture, learningRate = LEARNING_RATES[architecture] } = settings;
   return withCorpus(corpus, options, async (encoded) => {
     const { words, counts } = encoded;

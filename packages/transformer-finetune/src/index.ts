@@ -1,4 +1,5 @@
-import type { AnyExample, Classifier } from '@covtinet/core';
+import type { AnyExample, Classifier, RunControl } from '@covtinet/core';
+import type { ZodObject } from 'zod';
 import type { Adaptation } from './train/adapt.js';
 import type { AdaptOptions, Corpus, TrainTransformerOptions } from './train/options.js';
 
@@ -24,4 +25,22 @@ export async function adaptTransformer(
   options: AdaptOptions,
 ): Promise<Adaptation> {
   return (await import('./train/adapt.js')).adapt(corpus, out, options);
+}
+
+/** The schema of `trainTransformer`'s settings for a model. */
+export async function transformerOptions(model: string): Promise<ZodObject> {
+  const { trainSchema, twoStageSchema } = await import('./train/options.js');
+  return model === 'bert-bilstm' ? twoStageSchema : trainSchema;
+}
+
+/** Names the state of the checkpoint that training would start from: a hub commit, or a folder's sizes and times. */
+export async function checkpointVersion(
+  options: TrainTransformerOptions,
+  control: RunControl = {},
+): Promise<string> {
+  const [{ trainSettings }, { openSource }] = await Promise.all([
+    import('./train/options.js'),
+    import('./checkpoint/source.js'),
+  ]);
+  return (await openSource(trainSettings(options).model.slice('hf:'.length), control)).version;
 }

@@ -11,7 +11,7 @@ const vectorSource = z.union([z.string(), z.instanceof(WordVectors)]);
 const corpusSource = z.union([z.string(), z.object({ texts: z.array(z.string()) })]);
 const asList = <Item>(item: Item): Item[] => [item];
 
-const settingsSchema = z.strictObject({
+export const settingsSchema = z.strictObject({
   model: z.enum(KIND_NAMES).default('covtinet'),
   ...preprocessingSettings.shape,
   ...networkSettings.shape,

@@ -22,7 +22,7 @@ export interface Workload {
   scoresWords?: boolean;
 }
 
-/** The peak memory of training, in bytes. The multiples of the widths are fitted to measured runs. */
+/** The peak memory of training, in bytes. It errs on the high side. */
 export function estimateMemory({
   config,
   shapes,

@@ -21,7 +21,7 @@ const pretrained = {
   ...backendOptions.shape,
 };
 
-const trainSchema = z.strictObject({
+export const trainSchema = z.strictObject({
   ...pretrained,
   ...taskOptions.shape,
   ...classifierFitOptions.shape,
@@ -34,7 +34,7 @@ const trainSchema = z.strictObject({
   corpusEpochs: z.int().min(1).default(1),
 });
 
-const twoStageSchema = trainSchema.extend({
+export const twoStageSchema = trainSchema.extend({
   ...recurrentSchema.shape,
   model: z.literal('bert-bilstm'),
   encoder: pretrained.model.default('hf:google-bert/bert-base-uncased'),

@@ -1,0 +1,51 @@
+import type { RunOptions, StudyOutline } from '@covtinet/experiments';
+import { join } from 'node:path';
+import { percent } from './describe-scores.js';
+import { control, plain, print, printJson, table } from './terminal.js';
+
+export function describeOutline({
+  name,
+  repeats,
+  embeddings,
+  fusions,
+  classifiers,
+  ensembles,
+}: StudyOutline): string {
+  const lists = Object.entries({ 'embedding models': embeddings, fusions, classifiers, ensembles })
+    .filter(([, names]) => names.length > 0)
+    .map(([kind, names]) => [`${names.length} ${kind}`, ...names.map((one) => `  ${plain(one)}`)].join('\n'));
+  return [
+    plain(name),
+    ...lists,
+    ...(repeats > 1 ? [`Each classifier is trained ${repeats} times.`] : []),
+  ].join('\n\n');
+}
+
+/** Runs a study, writes its report and prints its outcome. If a step failed, the process's status is 1. */
+export async function conductStudy(
+  file: string,
+  out: string,
+  options: RunOptions & { json?: boolean },
+): Promise<void> {
+  const [{ runStudy }, { writeStudyReport }] = await Promise.all([
+    import('@covtinet/experiments'),
+    import('@covtinet/report'),
+  ]);
+  const { results, performed } = await runStudy(file, out, { ...options, ...control() });
+  await writeStudyReport(results, out);
+  const { models, failures, metric } = results;
+  if (failures.length > 0) process.exitCode = 1;
+  const report = join(out, 'report.html');
+  if (options.json)
+    return printJson({ winner: models[0]?.name ?? null, test: models[0]?.test, performed, failures, report });
+  const rows = models.map(({ name, valid, test }) => [
+    name,
+    percent(valid),
+    percent(test.accuracy),
+    percent(test.macroF1),
+  ]);
+  await print(`\n${table([['model', `validation ${metric}`, 'test accuracy', 'test macroF1'], ...rows])}\n`);
+  for (const { name, message } of failures) await print(plain(`${name} failed: ${message.split('\n')[0]}`));
+  if (models.length > 0) await print(`The winner, ${plain(models[0].name)}, is in ${join(out, 'model')}`);
+  await print(`The report is ${report}`);
+}

@@ -1,0 +1,57 @@
+import type { Evaluation } from '@covtinet/intrinsic-eval';
+import type { Opinion } from '@covtinet/opinion-analysis';
+import type { Scored } from './steps/classify.js';
+import type { Explanation } from './steps/explain.js';
+import type { DataSummary } from './steps/split-data.js';
+import type { Study } from './study/schema.js';
+
+export interface RunResult extends Scored {
+  seed: number;
+  fold: number;
+  /** Of the step that trained and scored it. */
+  seconds: number;
+  megabytes: number;
+  /** Its folder under `steps`. */
+  step: string;
+}
+
+export interface ModelResult {
+  name: string;
+  /** The ablation table that it belongs to. */
+  table?: string;
+  /** The vectors that it read, or the members of its vote. */
+  parts: string[];
+  /** The study's metric on validation data. This and the test scores are means over the runs. */
+  valid: number;
+  test: Record<'accuracy' | 'macroF1' | 'microF1', number>;
+  /** The 95% bootstrap interval of the test accuracy, over test texts. */
+  interval: [number, number];
+  /** McNemar's test against the winner, with the first seed. */
+  pValue: number;
+  runs: RunResult[];
+}
+
+/** A test text that the winner got wrong with confidence. */
+export interface ErrorCase {
+  text: string;
+  expected: string[];
+  answers: { model: string; labels: string[]; confidence: number; explanation?: Explanation }[];
+}
+
+export interface Failure {
+  name: string;
+  message: string;
+}
+
+/** What `results.json` holds. */
+export interface StudyResults extends Pick<Study, 'name' | 'about' | 'metric' | 'seeds'> {
+  formatVersion: 1;
+  data: DataSummary;
+  /** Best first, where they were scored. */
+  vectors: { name: string; isFused: boolean; chosen: boolean; evaluation?: Evaluation }[];
+  /** Best first on validation data, so the first is the winner. */
+  models: ModelResult[];
+  errors: ErrorCase[];
+  opinion?: Opinion;
+  failures: Failure[];
+}

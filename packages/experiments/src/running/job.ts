@@ -1,0 +1,56 @@
+import type { ProgressEvent, RunControl } from '@covtinet/core';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import type { StepKind } from '../steps/index.js';
+import type { Engine } from '../steps/step.js';
+
+/** One step, as it is sent to another process or machine. It is done when `folder` exists. */
+export interface Job {
+  title: string;
+  kind: StepKind;
+  inputs: unknown;
+  folder: string;
+  code: string;
+  engine: Engine;
+}
+
+/** What a finished step leaves in its folder. */
+export interface StepRecord<Output> {
+  title: string;
+  output: Output;
+  seconds: number;
+  megabytes: number;
+}
+export const RECORD = 'step.json';
+
+export type Message = ProgressEvent | { type: 'failure'; message: string };
+
+export interface Executor {
+  execute(job: Job): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Does a job in a process of its own, so that a crash or a leak ends with the step, and its memory can be measured. */
+export async function runInChild(job: Job, { signal, onProgress }: RunControl): Promise<void> {
+  signal?.throwIfAborted();
+  onProgress?.({ type: 'note', message: `${job.title}…` });
+  const child = fork(new URL('../../dist/running/step-process.js', import.meta.url), {
+    execArgv: [],
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
+  let [failure, printed] = ['', ''];
+  child.stderr!.on('data', (chunk) => (printed = `${printed}${chunk}`.slice(-1000)));
+  child.on('message', (message: Message) => {
+    if (message.type === 'failure') failure = message.message;
+    else onProgress?.(message.type === 'note' ? { ...message, message: `  ${message.message}` } : message);
+  });
+  const stop = (): boolean => child.kill();
+  signal?.addEventListener('abort', stop);
+  child.send(job);
+  const [status, killer] = await once(child, 'close').finally(() =>
+    signal?.removeEventListener('abort', stop),
+  );
+  signal?.throwIfAborted();
+  if (status !== 0)
+    throw new Error(failure || `Its process ended with ${killer ?? `status ${status}`}. ${printed}`.trim());
+}

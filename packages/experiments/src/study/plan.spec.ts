@@ -1,0 +1,88 @@
+import { expect, test } from '@jest/globals';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { scratchFolder } from '../../../../tools/jest/scratch.js';
+import { planStudy, studyJsonSchema } from '../index.js';
+import { hashOf } from '../running/hashes.js';
+
+const path = scratchFolder();
+const inStudies = (name) => fileURLToPath(new URL(`../../../../studies/${name}`, import.meta.url));
+
+const STUDY = `name: Test
+data:
+  train: data.csv
+normalize: standard
+embeddings:
+  models:
+    - method: [glove, fasttext]
+      minCount: 2
+classifiers:
+  - model: [cnn, lstm]
+    vectors: glove
+    learningRate: 0.01
+    grid:
+      fusion: [average, concat]
+ensembles:
+  - name: vote
+    members: [cnn, lstm]
+    rule: average
+`;
+
+test.each([
+  ['classifiers', 'clasifiers', 9, 'Did you mean "classifiers"?'],
+  ['train:', 'trian:', 3, 'Did you mean "train"?'],
+  ['standard', 'standart', 4, 'Did you mean "standard"?'],
+  ['fasttext', 'fastText', 7, 'Did you mean "fasttext"?'],
+  ['minCount', 'min_count', 8, 'Did you mean "minCount"?'],
+  ['- method', '- methd', 7, 'Did you mean "method"?'],
+  ['- model: [cnn, lstm]', '- model: [cnn, lsmt]', 10, 'Did you mean "lstm"?'],
+  ['- model:', '- modle:', 10, 'Did you mean "model"?'],
+  ['vectors: glove', 'vectors: glov', 11, 'Did you mean "glove"?'],
+  ['vectors: glove', 'vectors: word2vec', 11, 'that "embeddings" makes'],
+  ['learningRate', 'learning-rate', 12, 'Did you mean "learningRate"?'],
+  ['0.01', '-1', 12, 'learningRate: Too small'],
+  ['fusion:', 'fusoin:', 14, 'Did you mean "fusion"?'],
+  ['concat]', 'concta]', 14, 'Did you mean "concat"?'],
+  ['members: [cnn, lstm]', 'members: [cnn, lstn]', 17, 'Did you mean "lstm"?'],
+  ['rule: average', 'rule: avrage', 18, 'Did you mean "average"?'],
+  ['  train: data.csv', '  train: a\n  train: b', 4, 'unique'],
+  ['name: Test\n', '', 1, '"name" is missing'],
+])('%j written as %j is refused at line %i', async (right, wrong, line, words) => {
+  writeFileSync(path('study.yaml'), STUDY.replace(right, wrong));
+  await expect(planStudy(path('study.yaml'))).rejects.toMatchObject({
+    name: 'InputError',
+    line,
+    message: expect.stringContaining(words),
+  });
+});
+
+test('a grid that is too large, and aliases that multiply, are refused', async () => {
+  const many = JSON.stringify(Array.from({ length: 100 }, (_, index) => index + 1));
+  writeFileSync(
+    path('study.yaml'),
+    STUDY.replace('fusion: [average, concat]', `{ units: ${many}, filters: ${many}, epochs: ${many} }`),
+  );
+  await expect(planStudy(path('study.yaml'))).rejects.toThrow('2000 models at most');
+  const levels = [...'abcdefgh'].map((name, at) => `${name}: &n${at + 1} [${Array(9).fill(`*n${at}`)}]`);
+  writeFileSync(path('study.yaml'), ['z: &n0 [1]', ...levels].join('\n'));
+  await expect(planStudy(path('study.yaml'))).rejects.toThrow('alias');
+});
+
+test('every bundled study is valid, and CovTiNet’s has the paper’s 18 embedding models, 12 fusions and 40 classifiers', async () => {
+  for (const name of readdirSync(inStudies('')).filter((file) => file.endsWith('.yaml')))
+    expect((await planStudy(inStudies(name))).classifiers.length).toBeGreaterThan(3);
+  const { embeddings, fusions, classifiers } = await planStudy(inStudies('covtinet.yaml'));
+  expect([embeddings.length, fusions.length, classifiers.length]).toEqual([18, 12, 40]);
+});
+
+test('studies/study.schema.json is current; "npm run schema" writes it', async () => {
+  expect(JSON.parse(readFileSync(inStudies('study.schema.json'), 'utf8'))).toEqual(
+    JSON.parse(JSON.stringify(await studyJsonSchema())),
+  );
+});
+
+test('a step’s identity follows its content, and not the order of keys or the place of files', () => {
+  const step = { a: 1, data: [{ path: '/here', hash: 'x' }] };
+  expect(hashOf({ data: [{ hash: 'x', path: '/there' }], a: 1, b: undefined })).toBe(hashOf(step));
+  expect(hashOf({ ...step, data: [{ path: '/here', hash: 'y' }] })).not.toBe(hashOf(step));
+});

@@ -1,0 +1,207 @@
+// From a study's entries to every model that it trains, with each one's options checked by the package that takes them.
+import { MODEL_NAMES, optionsOf } from '@covtinet/classify';
+import type { z } from 'zod';
+import { EMBEDDING_METHODS } from '../steps/embed.js';
+import { METHODS, studySchema, type Method, type Study } from './schema.js';
+import { StudyFile, type Place } from './study-file.js';
+
+type Options = Record<string, unknown>;
+
+export interface PlannedEmbedding {
+  name: string;
+  method: Method;
+  options: Options;
+}
+
+export interface PlannedClassifier {
+  name: string;
+  /** The name of its entry, which stands for the best of the entry's models. */
+  entry: string;
+  table?: string;
+  options: Options & { model: string };
+  /** Methods, each meaning its best model, and files; or a place in the ranking of fusions. */
+  vectors: string[] | number;
+  corpus?: string[];
+  isNetwork: boolean;
+}
+
+export interface Plan {
+  study: Study;
+  embeddings: PlannedEmbedding[];
+  /** The sets of methods to fuse in each way. */
+  subsets: Method[][];
+  classifiers: PlannedClassifier[];
+}
+
+const MAX_MODELS = 2000;
+/** Options that the study, or the command, sets for every model. */
+export const RESERVED = [
+  'seed',
+  'threads',
+  'backend',
+  'device',
+  'checkpoint',
+  'resume',
+  'force',
+  'multiLabel',
+  'validFraction',
+  'keep',
+];
+
+export const isFile = (source: string): boolean => /[./\\]/.test(source);
+export const shortName = (model: string): string => model.replace(/^hf:(.*[/\\])?/, '');
+
+/** Every combination of an entry's grid, checked against `schema`, each with words that tell it from the others. */
+function variants(
+  source: StudyFile,
+  place: Place,
+  { grid, ...fixed }: { grid: Record<string, unknown[]> } & Options,
+  schema: z.ZodObject,
+  own: string[],
+): { options: Options; words: string[] }[] {
+  const known = Object.keys(schema.shape).filter((key) => !RESERVED.includes(key));
+  for (const key of Object.keys(fixed))
+    if (!known.includes(key))
+      throw source.unknown([...place, key], 'option', key, [...known, ...own, 'grid']);
+  let combinations: Options[] = [{}];
+  for (const [key, values] of Object.entries(grid)) {
+    if (own.includes(key))
+      throw source.refuse(
+        [...place, 'grid', key],
+        `"${key}" cannot be in a grid.`,
+        'Give it beside the grid.',
+      );
+    if (!known.includes(key)) throw source.unknown([...place, 'grid', key], 'option', key, known);
+    if (combinations.length * values.length > MAX_MODELS)
+      throw source.refuse([...place, 'grid'], `A study may have ${MAX_MODELS} models at most.`);
+    combinations = combinations.flatMap((chosen) => values.map((value) => ({ ...chosen, [key]: value })));
+  }
+  return combinations.map((chosen) => {
+    const options = { ...fixed, ...chosen };
+    source.parse(schema, options, (path) => [
+      ...place,
+      ...(String(path[0]) in grid ? ['grid', path[0]] : path),
+    ]);
+    return { options, words: Object.entries(chosen).map(([key, value]) => `${key} ${value}`) };
+  });
+}
+
+function planEmbeddings(source: StudyFile, { embeddings, normalize }: Study): PlannedEmbedding[] {
+  const planned = (embeddings?.models ?? []).flatMap(({ method: methods, ...entry }, index) =>
+    methods.flatMap((method) =>
+      variants(
+        source,
+        ['embeddings', 'models', index],
+        { normalize, ...entry },
+        EMBEDDING_METHODS[method].schema,
+        ['method'],
+      ).map(({ options, words }) => ({ name: [method, ...words].join(', '), method, options })),
+    ),
+  );
+  if (!embeddings?.select && new Set(planned.map(({ method }) => method)).size < planned.length)
+    throw source.refuse(
+      ['embeddings'],
+      'A method has several models, and nothing chooses among them.',
+      'Add "select".',
+    );
+  return planned;
+}
+
+/** What an entry's `vectors` stand for. */
+function vectorChoices(
+  source: StudyFile,
+  place: Place,
+  given: string[],
+  methods: Method[],
+  fused: number,
+): PlannedClassifier['vectors'][] {
+  const [first] = given;
+  if (first === 'best' && given.length === 1 && methods.length > 0) return methods.map((method) => [method]);
+  if (first === 'best-fused' && given.length === 1 && fused > 0) return [...Array(fused).keys()];
+  const bad = given.find((one) => !isFile(one) && !methods.includes(one as Method));
+  if (bad === undefined) return [given];
+  const names = ['best', 'best-fused', ...METHODS];
+  if (!names.includes(bad)) throw source.unknown(place, 'set of vectors', bad, names);
+  throw source.refuse(
+    place,
+    `"${bad}" must stand for vectors that "embeddings" makes.`,
+    'best and best-fused stand alone, and best-fused needs fusions.',
+  );
+}
+
+export async function readPlan(file: string): Promise<Plan> {
+  const source = await StudyFile.open(file);
+  const study = source.parse(studySchema, source.content);
+  const embeddings = planEmbeddings(source, study);
+  const methods = METHODS.filter((method) => embeddings.some((one) => one.method === method));
+  const { fusions = [], keepFused = 0 } = study.embeddings?.select ?? {};
+  const allSubsets = methods.reduce<Method[][]>(
+    (sets, method) => [...sets, ...sets.map((set) => [...set, method])],
+    [[]],
+  );
+  const subsets = fusions.length > 0 ? allSubsets.filter(({ length }) => length > 1) : [];
+  const fused = Math.min(keepFused, subsets.length * fusions.length);
+
+  const classifiers: PlannedClassifier[] = [];
+  for (const [
+    index,
+    { name, model: models, vectors = [], corpus, table, ...rest },
+  ] of study.classifiers.entries()) {
+    const place = ['classifiers', index];
+    for (const model of models) {
+      if (!model.startsWith('hf:') && !MODEL_NAMES.includes(model))
+        throw source.unknown([...place, 'model'], 'model', model, MODEL_NAMES);
+      const schema = await optionsOf(model);
+      for (const [key, isGiven] of Object.entries({ vectors: vectors.length > 0, corpus }))
+        if (isGiven && !(key in schema.shape))
+          throw source.refuse([...place, key], `${model} takes no ${key}.`);
+      const all = variants(source, place, { normalize: study.normalize, ...rest, model }, schema, [
+        'name',
+        'model',
+        'vectors',
+        'corpus',
+        'table',
+      ]);
+      const choices = vectorChoices(source, [...place, 'vectors'], vectors, methods, fused);
+      const entry = name ?? shortName(model);
+      for (const choice of choices) {
+        const over =
+          typeof choice === 'number'
+            ? [`fusion ${choice + 1}`]
+            : choice.length > 0 && (!name || choices.length > 1)
+              ? [choice.join(' + ')]
+              : [];
+        for (const { options, words } of all) {
+          const own = [
+            entry,
+            ...(name && models.length > 1 ? [shortName(model)] : []),
+            ...over,
+            ...words,
+          ].join(', ');
+          if (classifiers.some((other) => other.name === own))
+            throw source.refuse(place, `Two models are called "${own}".`, 'Give one a "name".');
+          if (classifiers.length === MAX_MODELS)
+            throw source.refuse(place, `A study may have ${MAX_MODELS} models at most.`);
+          classifiers.push({
+            name: own,
+            entry,
+            table: table ?? (all.length > 1 ? entry : undefined),
+            options: { ...options, model },
+            vectors: choice,
+            corpus,
+            isNetwork: 'embeddings' in schema.shape,
+          });
+        }
+      }
+    }
+  }
+  const names = classifiers.flatMap(({ name, entry }) => [name, entry]);
+  study.ensembles.forEach(({ name, members }, index) => {
+    const bad = members.findIndex((member) => !names.includes(member));
+    if (bad >= 0)
+      throw source.unknown(['ensembles', index, 'members', bad], 'classifier', members[bad], names);
+    if (names.includes(name) || study.ensembles.findIndex((other) => other.name === name) < index)
+      throw source.refuse(['ensembles', index], `Two models are called "${name}".`);
+  });
+  return { study, embeddings, subsets, classifiers };
+}

@@ -1,0 +1,223 @@
+import {
+  InputError,
+  labelKey,
+  labelsOf,
+  note,
+  parseOptions,
+  type AnyExample,
+  type Classifier,
+  type RunControl,
+} from '@covtinet/core';
+import {
+  expandPaths,
+  matchLabels,
+  namesLabel,
+  readExamples,
+  readRows,
+  type ReadOptions,
+  type Row,
+} from '@covtinet/datasets';
+import { scoreClassification, scoreMultiLabel, type ClassificationScores } from '@covtinet/metrics';
+import { z } from 'zod';
+import { aspectFinder, COVID_ASPECTS } from './aspects.js';
+import { DATE_ORDERS, DateColumn, findDateColumn } from './dates.js';
+import { readLexicon } from './lexicon.js';
+import { readSeries, SERIES_KINDS, type Series } from './series.js';
+import { GroupTally, readText, type TextGroup } from './text-group.js';
+
+export const opinionOptions = z.object({
+  /** Aspect → its keywords and hashtags. */
+  aspects: z.record(z.string(), z.array(z.string())).default(COVID_ASPECTS),
+  dateColumn: z.union([z.string(), z.int().min(1)]).optional(),
+  dateOrder: z.enum(DATE_ORDERS).optional(),
+  /** Dated tables of numbers, such as cases and deaths, to set beside the months. */
+  series: z.union([z.array(z.string()), z.string().transform((one) => [one])]).default([]),
+  seriesKind: z.enum(SERIES_KINDS).default('auto'),
+  seriesDateOrder: z.enum(DATE_ORDERS).optional(),
+  /** An XML lexicon, such as TextBlob's. */
+  lexicon: z.string().optional(),
+  /** The label that the `filter` model gives to the texts to keep. */
+  filterLabel: z.string().default('informative'),
+  /** Read about this many texts, evenly spaced. */
+  sample: z.int().min(1).optional(),
+});
+
+export type OpinionOptions = z.input<typeof opinionOptions> &
+  ReadOptions & {
+    /** Gives each text its sentiment. Without it, the lexicon does. */
+    model?: Classifier;
+    /** Chooses the texts whose sentiment counts. */
+    filter?: Classifier;
+  };
+
+export interface Opinion {
+  labels: string[];
+  /** Texts by aspect and month (YYYY-MM, or null with no date). The aspect null is every text. */
+  cells: { aspect: string | null; month: string | null; texts: number; counts: number[] }[];
+  series: Series[];
+  /** All the texts, then those that the filter kept. */
+  groups: TextGroup[];
+  /** Where the data has labels, the model's scores on each aspect. */
+  scores: { aspect: string | null; scores: ClassificationScores }[];
+}
+
+type Settings = z.output<typeof opinionOptions>;
+/** Enough texts at a time to keep a model's threads busy. */
+const BATCH = 2048;
+
+/** A first pass, so that a bad date is refused before any prediction. */
+async function survey(
+  files: string[],
+  { dateColumn, dateOrder }: Settings,
+  reading: ReadOptions,
+): Promise<{ texts: number; isLabelled: boolean; monthOf(file: string, row: Row): string | null }> {
+  const [dates, columns] = [new DateColumn('--date-order', dateOrder), new Map<string, string | undefined>()];
+  let [texts, isLabelled] = [0, true];
+  for (const file of files) {
+    for await (const rows of readRows(file, reading)) {
+      for (const { cells, line, text } of rows) {
+        if (!columns.has(file)) {
+          columns.set(file, findDateColumn(Object.keys(cells), file, dateColumn));
+          isLabelled &&= Object.keys(cells).some(namesLabel);
+        }
+        if (text.trim() === '') continue;
+        texts++;
+        dates.see({ value: cells[columns.get(file)!] ?? '', file, line });
+      }
+    }
+  }
+  if (texts === 0) throw new InputError('bad-data', 'There are no texts.', { file: files.join(', ') });
+  const dayOf = dates.reader();
+  const monthOf = (file: string, { cells }: Row): string | null =>
+    dayOf(cells[columns.get(file)!] ?? '')?.slice(0, 7) ?? null;
+  return { texts, isLabelled, monthOf };
+}
+
+function keptLabel({ labels }: Classifier, wanted: string): string {
+  const label = labels.find((name) => labelKey(name) === labelKey(wanted));
+  if (label !== undefined) return label;
+  throw new InputError('bad-option', `The filter has no label "${wanted}".`, {
+    remedy: `Give --filter-label one of: ${labels.join(', ')}.`,
+  });
+}
+
+async function scoreAspects(
+  model: Classifier,
+  examples: AnyExample[],
+  aspectsOf: (text: string) => (string | null)[],
+  control: RunControl,
+): Promise<Opinion['scores']> {
+  const predictions = await model.predict(
+    examples.map(({ text }) => text),
+    control,
+  );
+  const members = new Map<string | null, number[]>();
+  examples.forEach(({ text }, row) =>
+    aspectsOf(text).forEach((aspect) =>
+      (members.get(aspect) ?? members.set(aspect, []).get(aspect)!).push(row),
+    ),
+  );
+  return [...members].map(([aspect, rows]) => {
+    const [expected, predicted] = [examples, predictions].map((list) =>
+      rows.map((row) => labelsOf(list[row])),
+    );
+    const scores = model.multiLabel
+      ? scoreMultiLabel(expected, predicted, model.labels)
+      : scoreClassification(expected.flat(), predicted.flat(), model.labels);
+    return { aspect, scores };
+  });
+}
+
+/** Counts sentiment by aspect and month, as BERT-BiLSTM's paper does, and lexicon polarity, as MVEDL's does. */
+export async function analyzeOpinion(
+  paths: string | readonly string[],
+  options: OpinionOptions = {},
+): Promise<Opinion> {
+  const settings = parseOptions(opinionOptions, options);
+  const { model, filter, signal, onProgress } = options;
+  const files = await expandPaths(paths);
+  const kept = filter && keptLabel(filter, settings.filterLabel);
+  const lexicon = settings.lexicon === undefined ? undefined : await readLexicon(settings.lexicon);
+  const series: Series[] = [];
+  for (const file of settings.series.length > 0 ? await expandPaths(settings.series) : [])
+    series.push(...(await readSeries(file, { ...settings, signal, onProgress })));
+  const { texts, isLabelled, monthOf } = await survey(files, settings, options);
+  const findAspects = aspectFinder(settings.aspects);
+  const aspectsOf = (text: string): (string | null)[] => [null, ...findAspects(text)];
+  const share = Math.min(1, (settings.sample ?? texts) / texts);
+  const isSampled = (index: number): boolean => Math.floor((index + 1) * share) > Math.floor(index * share);
+
+  let labelled: AnyExample[] = [];
+  if (model && (isLabelled || [options.labelColumn ?? []].flat().length > 0)) {
+    const examples = await readExamples(files, { ...options, multiLabel: Boolean(model.multiLabel) });
+    const known = new Set(model.labels.map(labelKey));
+    labelled = matchLabels(
+      examples.filter(
+        (example, index) =>
+          isSampled(index) && labelsOf(example).every((label) => known.has(labelKey(label))),
+      ),
+      model.labels,
+    );
+    if (share === 1 && labelled.length < examples.length)
+      note(
+        options,
+        `${examples.length - labelled.length} texts have a label that the model lacks, and are not scored.`,
+      );
+  }
+
+  const labels = model ? [...model.labels] : ['positive', 'neutral', 'negative'];
+  const groups = ['all', ...(kept === undefined ? [] : [kept])].map((name) => new GroupTally(name));
+  const cells = new Map<string, Opinion['cells'][number]>();
+  let [batch, seen, done] = [[] as { text: string; month: string | null }[], 0, 0];
+  async function count(): Promise<void> {
+    const ask = (
+      asked: Classifier | undefined,
+      rows: typeof batch,
+    ): ReturnType<Classifier['predict']> | undefined =>
+      asked?.predict(
+        rows.map(({ text }) => text),
+        { signal },
+      );
+    const read = batch.map((row) => ({ ...row, reading: readText(row.text, lexicon) }));
+    const verdicts = await ask(filter, read);
+    const chosen = read.filter((_, row) => !verdicts || labelsOf(verdicts[row]).includes(kept!));
+    [read, chosen].forEach((rows, group) => rows.forEach(({ reading }) => groups[group]?.add(reading)));
+    const answers = await ask(model, chosen);
+    chosen.forEach(({ text, month, reading }, row) => {
+      for (const aspect of aspectsOf(text)) {
+        const key = JSON.stringify([month, aspect]);
+        const cell =
+          cells.get(key) ??
+          cells.set(key, { aspect, month, texts: 0, counts: labels.map(() => 0) }).get(key)!;
+        cell.texts++;
+        for (const label of answers ? labelsOf(answers[row]) : [reading.polarity])
+          cell.counts[labels.indexOf(label)]++;
+      }
+    });
+    done += batch.length;
+    batch = [];
+    onProgress?.({
+      type: 'progress',
+      stage: 'Reading opinions',
+      done,
+      total: Math.round(share * texts),
+      unit: 'texts',
+    });
+  }
+  for (const file of files) {
+    for await (const rows of readRows(file, { ...options, onProgress: undefined })) {
+      for (const row of rows)
+        if (row.text.trim() !== '' && isSampled(seen++))
+          batch.push({ text: row.text, month: monthOf(file, row) });
+      if (batch.length >= BATCH) await count();
+    }
+  }
+  await count();
+  return {
+    labels,
+    cells: [...cells.keys()].sort().map((key) => cells.get(key)!),
+    series,
+    groups: groups.map((group) => group.finish()),
+    scores: model ? await scoreAspects(model, labelled, aspectsOf, { signal, onProgress }) : [],
+  };
+}

@@ -1,0 +1,79 @@
+import { tokenize } from '@covtinet/bengali-normalizer';
+
+/** The eight aspects of the BERT-BiLSTM paper, with model-written keywords. */
+export const COVID_ASPECTS: Record<string, string[]> = {
+  'Covid-19': ['covid*', 'corona*', 'virus', 'pandemic', 'sars'],
+  Lockdown: ['lockdown*', 'lock down', 'shutdown', 'curfew*', 'stay home', 'stay at home', 'work from home'],
+  Vaccination: [
+    'vaccin*',
+    'vax*',
+    'covaxin',
+    'covishield',
+    'cowin',
+    'booster',
+    'first dose',
+    'second dose',
+    'jab',
+  ],
+  Health: [
+    'health*',
+    'hospital*',
+    'doctor*',
+    'nurse*',
+    'patient*',
+    'symptom*',
+    'icu',
+    'oxygen',
+    'ventilator*',
+  ],
+  Quarantine: ['quarantin*', 'isolat*'],
+  Safety: [
+    'safe*',
+    'stay safe',
+    'mask*',
+    'ppe',
+    'sanitiz*',
+    'sanitis*',
+    'social distancing',
+    'wash your hands',
+  ],
+  Policy: [
+    'policy',
+    'policies',
+    'government*',
+    'govt',
+    'governor*',
+    'mandate*',
+    'stimulus',
+    'minister*',
+    'law',
+  ],
+  Guideline: ['guideline*', 'guidance', 'protocol*', 'advisory', 'restriction*', 'rules'],
+};
+
+/** A hashtag counts whole, and as the words that its capitals mark. */
+function wordsOf(text: string): string[] {
+  const split = text.replace(
+    /#([\p{L}\p{M}\d_]+)/gu,
+    (_, tag: string) => ` ${tag} . ${tag.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ')} `,
+  );
+  return tokenize(split);
+}
+
+/**
+ * Makes a function from a text to its aspects. A keyword is a word or phrase in any letter case, which also matches
+ * when run together, as in a hashtag. A final `*` matches any ending.
+ */
+export function aspectFinder(aspects: Record<string, string[]>): (text: string) => string[] {
+  const needles = Object.entries(aspects).map(([name, keywords]) => {
+    const forms = keywords.flatMap((keyword) => {
+      const [words, end] = [tokenize(keyword.replace(/^#|\*$/g, '')), keyword.endsWith('*') ? '' : ' '];
+      return words.length === 0 ? [] : [` ${words.join(' ')}${end}`, ` ${words.join('')}${end}`];
+    });
+    return { name, forms: [...new Set(forms)] };
+  });
+  return (text) => {
+    const line = ` ${wordsOf(text).join(' ')} `;
+    return needles.filter(({ forms }) => forms.some((form) => line.includes(form))).map(({ name }) => name);
+  };
+}

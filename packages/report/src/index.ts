@@ -1,0 +1,1 @@
+export { checkOpinionOutput, writeOpinionReport, writeStudyReport } from './write-report.js';

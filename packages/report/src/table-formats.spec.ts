@@ -1,0 +1,29 @@
+import { expect, test } from '@jest/globals';
+import { table } from './document.js';
+import { toLatex, toMarkdown } from './table-formats.js';
+
+const hostile = table(
+  'T',
+  ['name', 'F1 %'],
+  [
+    ['a|b\n<i>*c*', '1.5'],
+    ['[x] \\input{y} & $_', 20],
+  ],
+);
+
+test('in Markdown, a cell stays one cell of plain text', () => {
+  expect(toMarkdown(hostile).split('\n')).toEqual([
+    '| name | F1 % |',
+    '| --- | --: |',
+    String.raw`| a\|b \<i\>\*c\* | 1.5 |`,
+    String.raw`| \[x\] \\input{y} \& \$\_ | 20 |`,
+    '',
+  ]);
+});
+
+test('in LaTeX, no cell is a command', () => {
+  const latex = toLatex(hostile);
+  expect(latex).toContain(String.raw`\begin{tabular}{lr}`);
+  expect(latex).toContain(String.raw`{}name & F1 \% \\`);
+  expect(latex).toContain(String.raw`{}[x] \textbackslash{}input\{y\} \& \$\_ & 20 \\`);
+});
