@@ -6,5 +6,5 @@ export default {
   roots: ['packages', 'apps'],
   testMatch: ['**/*.extended.spec.ts'],
   testTimeout: 600_000,
-  maxWorkers: 1,
+  maxWorkers: 2,
 };

@@ -24,7 +24,7 @@ embeddings:
       grid:
         dim: [50, 100]
   select:
-    analogies: bengali/word-analogy/!(LICENSE).txt
+    analogies: bengali/word-analogy/*[^E].txt # all but LICENSE.txt
     fusions: [average, concat, pca]
     keepFused: 1
 classifiers:

@@ -22,7 +22,7 @@ embeddings:
         dim: [200, 250, 300]
         window: [12, 13]
   select:
-    analogies: bengali/word-analogy/!(LICENSE).txt
+    analogies: bengali/word-analogy/*[^E].txt # all but LICENSE.txt
     fusions: [average, concat, pca]
     keepFused: 3
 classifiers:

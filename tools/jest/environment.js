@@ -1,4 +1,5 @@
 import { TestEnvironment } from 'jest-environment-node';
+import { runInContext } from 'node:vm';
 
 const OUTER_GLOBALS = [
   'ArrayBuffer',
@@ -21,5 +22,8 @@ export default class OuterRealmEnvironment extends TestEnvironment {
     process.env.ORT_DISABLE_TELEMETRY = '1';
     super(config, context);
     for (const name of OUTER_GLOBALS) this.global[name] = globalThis[name];
+    // A sandbox intercepts each read of a global, which makes tight loops many times slower. Constants escape that.
+    const hot = [...OUTER_GLOBALS, 'Math', 'Number', 'Array', 'String', 'BigInt', 'Map', 'Set', 'Object'];
+    runInContext(`const { ${hot} } = globalThis;`, this.getVmContext());
   }
 }

@@ -1,4 +1,4 @@
-"""Reads a JSON list of texts on stdin, and prints TextBlob's {polarities, seconds} and the path of its {lexicon}."""
+"""For a JSON list of texts on stdin, prints TextBlob's {polarities, seconds} and its {lexicon} file."""
 
 import json
 import sys
@@ -11,4 +11,8 @@ en.sentiment("warm up")
 start = time.perf_counter()
 # What TextBlob(text).sentiment calls, without the cost of making the objects.
 polarities = [en.sentiment(text)[0] for text in texts]
-print(json.dumps({"polarities": polarities, "seconds": time.perf_counter() - start, "lexicon": en.sentiment.path}))
+print(
+    json.dumps(
+        {"polarities": polarities, "seconds": time.perf_counter() - start, "lexicon": en.sentiment.path}
+    )
+)

@@ -3,7 +3,8 @@
 tokenize  {model, texts, maxLength?, options?} -> the token ids of each text
 predict   {model, texts} -> {labels, logits} of a sequence classifier
 gradients {model, task, head, ids, targets, out}: loads the weights in the file `head` over the model's, and
-          saves the gradients of the loss to `out` -> {logits, loss}
+          saves the gradients of the loss, in float64, to `out` -> {logits, loss, rounding}. `rounding` is how
+          far each gradient moves when PyTorch computes in float32.
 """
 
 import json
@@ -48,15 +49,25 @@ def gradients(model, task, head, ids, targets, out):
     }
     if is_masked and network.config.model_type == "longformer":
         inputs["global_attention_mask"] = padded([[1] + [0] * (len(row) - 1) for row in ids], 0)
-    result = network(**inputs)
-    result.loss.backward()
-    weights = network.named_parameters(remove_duplicate=False)
-    slopes = {name: weight.grad.float() for name, weight in weights if weight.grad is not None}
+
+    def backward():
+        network.zero_grad()
+        result = network(**inputs)
+        result.loss.backward()
+        weights = network.named_parameters(remove_duplicate=False)
+        return result, {
+            name: w.grad.to(torch.float32, copy=True) for name, w in weights if w.grad is not None
+        }
+
+    result, slopes = backward()
+    network.float()
+    rounding = {name: (slope - slopes[name]).norm().item() for name, slope in backward()[1].items()}
     if not is_masked:
         (table,) = (name for name in slopes if "word_embeddings" in name)
         slopes[table] = slopes[table][list(dict.fromkeys(token for row in ids for token in row))]
     save_file(slopes, out)
-    return {"logits": None if is_masked else result.logits.tolist(), "loss": result.loss.item()}
+    logits = None if is_masked else result.logits.tolist()
+    return {"logits": logits, "loss": result.loss.item(), "rounding": rounding}
 
 
 print(

@@ -10,7 +10,7 @@ const CASES = [
   { model: 'naive-bayes', features: ['words'], weighting: 'counts', seeds: 1 },
   { model: 'svm', features: ['words', 'chars'], wordNgrams: 2, cost: 0.25, seeds: 1 },
   { model: 'logistic', features: ['words'], wordNgrams: 2, cost: 5, seeds: 1 },
-  { model: 'tree', features: ['words'], seeds: 4 },
+  { model: 'tree', features: ['words'], seeds: 8 },
   { model: 'forest', features: ['words'], trees: 40, seeds: 4 },
 ];
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;

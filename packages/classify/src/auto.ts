@@ -47,33 +47,12 @@ export async function trainAuto(
   options: AutoOptions,
 ): Promise<Classifier> {
   const { valid: given, signal, onProgress, ...rest } = withoutUndefined(options);
-  const {
-    timeBudget,
-    validFraction,
-    multiLabel,
-    normalize,
-    seed,
-    threads,
-    backend,
-    device,
-    vectors,
-    corpus,
-  } = parseOptions(autoOptions, rest);
+  const { timeBudget, validFraction, vectors, corpus, ...shared } = parseOptions(autoOptions, rest);
+  const { multiLabel, seed } = shared;
   const control = { signal, onProgress };
   const fit = (model: string, data: readonly AnyExample[], more?: object): Promise<Classifier> => {
     const own = model === NETWORK && { vectors, corpus };
-    return train(data, {
-      model,
-      multiLabel,
-      normalize,
-      seed,
-      threads,
-      backend,
-      device,
-      ...own,
-      ...control,
-      ...more,
-    } as never);
+    return train(data, { ...shared, checkpoint: undefined, model, ...own, ...control, ...more } as never);
   };
   if ((given?.length ?? examples.length * validFraction) < MIN_VALIDATION) {
     note(control, `There are too few examples to compare models, so the ${CANDIDATES[0]} is used.`);

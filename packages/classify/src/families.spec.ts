@@ -152,7 +152,7 @@ describe('refusals', () => {
   test.each([
     ['one class', examples.filter(({ label }) => label === 'food'), {}, /food/],
     ['a label that is no string', [{ text: 'a', label: 1 }], {}, /0\.label/],
-    ['an unknown model', examples, { model: 'gpt' }, /covtinet, acnn/],
+    ['an unknown model', examples, { model: 'gpt' }, /covtinet, cnn/],
     ['a misspelt option', examples, { epoch: 3 }, /epoch/],
     ['a bad value', examples, { batchSize: 0 }, /batchSize/],
     ['bclean on English', examples, { normalize: 'bclean' }, /no words under the "bclean"/],

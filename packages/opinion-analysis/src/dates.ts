@@ -10,7 +10,11 @@ type Readings = Partial<Record<DateOrder, string>>;
 /** Each month's names: long and short, alone and beside a day. */
 const MONTHS = new Map([['sept', 9]]);
 for (const locale of ['en', 'bn']) {
-  for (const options of [{ month: 'long' }, { month: 'short' }, { month: 'short', day: 'numeric' }] as const) {
+  for (const options of [
+    { month: 'long' },
+    { month: 'short' },
+    { month: 'short', day: 'numeric' },
+  ] as const) {
     const format = new Intl.DateTimeFormat(locale, { ...options, timeZone: 'UTC' });
     for (let month = 1; month <= 12; month++) {
       const { value } = format.formatToParts(Date.UTC(2000, month - 1)).find(({ type }) => type === 'month')!;

@@ -12,7 +12,7 @@ const CONFIG = {
     titleFontSize: 12,
     titleFontWeight: 'normal',
     gridColor: '#e6e8eb',
-    labelLimit: 200,
+    labelLimit: 260,
   },
   legend: { orient: 'bottom', direction: 'vertical', title: null, labelFontSize: 12, labelLimit: 340 },
 };
@@ -55,6 +55,10 @@ export function lineChart(
 }
 
 export async function toSvg(spec: TopLevelSpec): Promise<string> {
-  const [{ parse, View }, { compile }] = await Promise.all([import('vega'), import('vega-lite')]);
-  return new View(parse(compile(spec).spec), { renderer: 'none' }).toSVG();
+  const [vega, { compile }] = await Promise.all([import('vega'), import('vega-lite')]);
+  // With no canvas, Vega takes every character for 0.8 em, and cuts labels short.
+  const width = ({ fontSize = 12 }: { fontSize?: number }, text: unknown): number =>
+    0.6 * fontSize * String(text).length;
+  Object.assign(Reflect.get(vega, 'textMetrics'), { width });
+  return new vega.View(vega.parse(compile(spec).spec), { renderer: 'none' }).toSVG();
 }

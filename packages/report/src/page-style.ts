@@ -25,8 +25,9 @@ table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabula
 th, td { padding: .3rem .6rem; border-bottom: 1px solid #e6e8eb; text-align: left }
 thead th { vertical-align: bottom; border-color: #8b94a1; line-height: 1.25 }
 tbody th { font-weight: 400; min-width: 7rem }
+@media (min-width: 60rem) { tbody th { white-space: nowrap } }
 .number { text-align: right }
-td.number { white-space: nowrap }
+td { white-space: nowrap }
 .beside { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 21rem), 1fr)); gap: 0 1.5rem }
 .cloud { display: flex; flex-wrap: wrap; gap: 0 .7rem; align-items: baseline; justify-content: center; padding: .7rem; line-height: 1.35; background: #f5f7fa; color: #174a86 }
 details { margin: .4rem 0; padding: .4rem .8rem; border: 1px solid #e6e8eb }

@@ -81,6 +81,7 @@ data: { train: data.csv, folds: 2 }
 seeds: [1, 2]
 explain: 0
 embeddings:
+  corpus: data.csv
   models:
     - { method: glove, minCount: 1, grid: { dim: [2, 8] } }
     - { method: word2vec, minCount: 1, dim: 8 }

@@ -83,7 +83,10 @@ export async function request(url: URL, mayBePrivate: boolean, rules: RequestRul
     headers: { 'user-agent': rules.userAgent, 'accept-encoding': 'gzip, br' },
   });
   let isLate = false;
-  const timer = setTimeout(() => (isLate = true) && sent.destroy(new Error()), 1000 * rules.timeout);
+  const timer = setTimeout(() => {
+    isLate = true;
+    sent.destroy(new Error());
+  }, 1000 * rules.timeout);
   try {
     const [response] = (await once(
       sent.on('error', () => undefined),

@@ -104,7 +104,7 @@ export async function scrape(
 
   async function visit(source: string, read: () => Promise<Link[]>, depth = 0): Promise<void> {
     if (taken.has(source) || output.known.has(withoutLogin(source))) return;
-    let found: Link[] = [];
+    let found: Link[];
     try {
       if (taken.size >= settings.maxPages) throw new Skip('over the limit of pages');
       taken.add(source);
@@ -117,10 +117,11 @@ export async function scrape(
       if (skips++ < MAX_NOTES)
         note(options, `Skipped ${withoutLogin(source).slice(0, 200)}: ${error.reason}.`);
     }
+    done++;
     onProgress?.({
       type: 'progress',
       stage: 'Scraping',
-      done: ++done,
+      done,
       total: Math.max(done, taken.size),
       unit: 'pages',
     });

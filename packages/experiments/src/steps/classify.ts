@@ -2,6 +2,7 @@ import { combineModels, evaluate, load, train, type TrainOptions } from '@covtin
 import type { Classifier, Prediction } from '@covtinet/core';
 import { ensemble, type EnsembleOptions } from '@covtinet/ensemble-voting';
 import type { ClassificationScores } from '@covtinet/metrics';
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readFold, type Fold } from './split-data.js';
@@ -62,7 +63,7 @@ export async function trainModel(
       valid: fold.valid,
       multiLabel: 'labels' in fold.train[0],
       checkpoint,
-      resume: true,
+      resume: existsSync(checkpoint),
       ...engine,
       ...control,
     },

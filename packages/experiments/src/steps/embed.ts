@@ -16,7 +16,7 @@ export const EMBEDDING_METHODS = {
 
 export const vectorsIn = ({ path, hash }: Source): Source => ({ path: join(path, 'vectors.bin'), hash });
 
-/** Trains on `corpus` or, with none, on the training texts of the first fold of `data`. */
+/** Trains on `corpus` or, with none, on the training texts of `data`. */
 export async function embed(
   { method, options, corpus, data }: { method: Method; options: object; corpus?: Source[]; data?: Source },
   { folder, engine, control }: Workplace,

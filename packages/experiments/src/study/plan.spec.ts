@@ -46,6 +46,7 @@ test.each([
   ['members: [cnn, lstm]', 'members: [cnn, lstn]', 17, 'Did you mean "lstm"?'],
   ['rule: average', 'rule: avrage', 18, 'Did you mean "average"?'],
   ['  train: data.csv', '  train: a\n  train: b', 4, 'unique'],
+  ['  train: data.csv', '  train: a\n  folds: 2', 6, 'would have seen the test texts'],
   ['name: Test\n', '', 1, '"name" is missing'],
 ])('%j written as %j is refused at line %i', async (right, wrong, line, words) => {
   writeFileSync(path('study.yaml'), STUDY.replace(right, wrong));

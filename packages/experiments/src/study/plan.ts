@@ -86,7 +86,13 @@ function variants(
   });
 }
 
-function planEmbeddings(source: StudyFile, { embeddings, normalize }: Study): PlannedEmbedding[] {
+function planEmbeddings(source: StudyFile, { embeddings, normalize, data }: Study): PlannedEmbedding[] {
+  if (embeddings && !embeddings.corpus && data.folds)
+    throw source.refuse(
+      ['embeddings'],
+      'With folds, vectors that are trained once on the data would have seen the test texts.',
+      'Give a "corpus".',
+    );
   const planned = (embeddings?.models ?? []).flatMap(({ method: methods, ...entry }, index) =>
     methods.flatMap((method) =>
       variants(

@@ -40,12 +40,12 @@ async function gflopsOf(backend: Backend): Promise<number> {
 try {
   const backend = await openBackend({ backend: process.argv[2], device: process.argv[3] } as BackendOptions);
   const gflops = (await trainsRightly(backend)) && (await gflopsOf(backend));
-  console.log(
+  process.stdout.write(
     JSON.stringify(
       gflops ? { gflops } : { problem: 'It gives wrong answers.', remedy: 'Update its driver.' },
     ),
   );
 } catch (error) {
   if (!(error instanceof InputError)) throw error;
-  console.log(JSON.stringify({ problem: error.problem, remedy: error.remedy }));
+  process.stdout.write(JSON.stringify({ problem: error.problem, remedy: error.remedy }));
 }

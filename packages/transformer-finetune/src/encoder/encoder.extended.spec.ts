@@ -33,10 +33,15 @@ const HUB = [
 
 function norm(values) {
   let squares = 0;
-  for (let at = 0; at < values.length; at++) squares += values[at] ** 2;
+  for (let at = 0; at < values.length; at++) squares += values[at] * values[at];
   return Math.sqrt(squares);
 }
-const distance = (ours, theirs) => norm(ours.map((value, at) => value - theirs[at]));
+
+function distance(ours, theirs) {
+  let squares = 0;
+  for (let at = 0; at < ours.length; at++) squares += (ours[at] - theirs[at]) * (ours[at] - theirs[at]);
+  return Math.sqrt(squares);
+}
 
 /** Runs one step here and in Transformers, with the same new head, and holds the two together. */
 async function compare(pretrained, model, { task, network, objective, batch, ids, targets, theirTargets }) {
@@ -65,12 +70,17 @@ async function compare(pretrained, model, { task, network, objective, batch, ids
     parameters.map(({ operation }, index) => [operation.name, slopes[index].data]),
   );
   const whole = norm(Object.keys(ours).map((name) => norm(arrays[name].data)));
+  const names = Object.keys(ours);
+  const [gaps, rounding] = [
+    names.map((name) => distance(ours[name], arrays[name].data)),
+    names.map((name) => theirs.rounding[name]),
+  ];
   // A key's bias has no true gradient, so the tiniest gradients are judged against the whole.
-  const errors = Object.keys(ours).map((name) => [
-    name,
-    distance(ours[name], arrays[name].data) / Math.max(norm(arrays[name].data), 1e-3 * whole),
-  ]);
-  expect(errors.filter(([, error]) => !(error < 1e-4))).toEqual([]);
+  const relative = (gap, at) => gap / Math.max(norm(arrays[names[at]].data), 1e-3 * whole);
+  // In float32, PyTorch itself is over 1e-4 from this answer for some weights of XLM-R and ALBERT.
+  const allowed = (own) => Math.max(1e-4, 2 * own);
+  expect(norm(gaps) / whole).toBeLessThan(allowed(norm(rounding) / whole));
+  expect(Math.max(...gaps.map(relative))).toBeLessThan(allowed(Math.max(...rounding.map(relative))));
   const unmatched = Object.keys(arrays).filter(
     (name) => !ours[name] && !/decoder|projector|lm_head/.test(name),
   );

@@ -56,7 +56,12 @@ function unigram(vocab: [string, number][], normalizers: Step[]): TokenizerSpec 
 /** From ALBERT's spiece.model. */
 export function albertSpec(bytes: Uint8Array, config: Record<string, unknown>): TokenizerSpec {
   const { pieces, characterMap } = readModel(bytes);
-  return unigram(pieces, [
+  // ALBERT splits a comma from the digit before it, so pieces such as "1," must never win.
+  const scored = pieces.map(([piece, score]): [string, number] => [
+    piece,
+    /\p{Nd},$/u.test(piece) ? score - 100 : score,
+  ]);
+  return unigram(scored, [
     ...['``', "''"].map((quotes) => ({ type: 'Replace', pattern: { String: quotes }, content: '"' })),
     ...(config.keep_accents ? [] : [{ type: 'NFKD' }, { type: 'StripAccents' }]),
     ...(config.do_lower_case === false ? [] : [{ type: 'Lowercase' }]),

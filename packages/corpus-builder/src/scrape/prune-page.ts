@@ -1,0 +1,72 @@
+// Most of a page is menus, scripts and attributes, and building their DOM would take most of the time. One
+// streaming pass leaves them out first.
+import { Parser } from 'htmlparser2';
+import { Skip } from './request.js';
+
+/** Browsers stop nesting at 512. Finding the main text takes time that grows with the square of the depth. */
+const [MAX_DEPTH, MAX_ELEMENTS] = [256, 100_000];
+
+const names = (list: string): Set<string> => new Set(list.split(' '));
+const NEVER_TEXT = names('script style svg link template nav select button');
+/** Readability would remove these from what it finds. */
+const ASIDES = names('aside footer iframe noscript textarea');
+const VOID = names('area base br col embed hr img input meta source track wbr');
+const READ_ATTRIBUTES = names(
+  'class id role hidden aria-hidden aria-modal style rel type name property itemprop content datetime',
+);
+/** A list with more of its text than this in links is a menu. */
+const MENU_SHARE = 0.8;
+
+interface Open {
+  name: string;
+  attributes: Record<string, string>;
+  html: string;
+  characters: number;
+  linked: number;
+}
+
+const escape = (text: string): string => text.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+/** The page as a whole document, without what is never text. Unless `selectors` will look for them, asides, menus and unread attributes go too. */
+export function prunePage(page: string, { selectors }: { selectors: boolean }): string {
+  const stack: Open[] = [{ name: '', attributes: {}, html: '', characters: 0, linked: 0 }];
+  let [elements, hasBody] = [0, false];
+  const isJson = ({ name, attributes }: Open): boolean =>
+    name === 'script' && attributes.type === 'application/ld+json';
+  const isWanted = (element: Open): boolean => {
+    const { name, characters, linked } = element;
+    if (NEVER_TEXT.has(name)) return isJson(element);
+    if (selectors) return true;
+    const isMenu = (name === 'ul' || name === 'ol') && linked > MENU_SHARE * characters;
+    return !ASIDES.has(name) && !isMenu;
+  };
+  new Parser({
+    onopentag(name, attributes) {
+      if (stack.length > MAX_DEPTH || ++elements > MAX_ELEMENTS)
+        throw new Skip('too many or too deeply nested elements');
+      stack.push({ name, attributes, html: '', characters: 0, linked: 0 });
+    },
+    ontext(text) {
+      const open = stack.at(-1)!;
+      if (open.name === 'script' || open.name === 'style') return void (open.html += text);
+      const { length } = text.trim();
+      open.characters += length;
+      open.html += length > 0 ? escape(text) : ' ';
+    },
+    onclosetag() {
+      const [element, parent] = [stack.pop()!, stack.at(-1)!];
+      const { name, attributes, html, characters } = element;
+      if (!isWanted(element)) return void (parent.html += html && ' ');
+      const kept = Object.keys(attributes).filter((key) =>
+        selectors ? /^[\w:-]+$/.test(key) : READ_ATTRIBUTES.has(key),
+      );
+      const tag = `<${name}${kept.map((key) => ` ${key}="${escape(attributes[key])}"`).join('')}>`;
+      hasBody ||= name === 'body';
+      parent.html += name === 'html' ? html : VOID.has(name) ? tag : `${tag}${html}</${name}>`;
+      parent.characters += characters;
+      parent.linked += name === 'a' ? characters : element.linked;
+    },
+  }).end(page);
+  // HTML may leave these tags out, and the DOM's parser does not add them.
+  return hasBody ? `<html>${stack[0].html}</html>` : `<html><body>${stack[0].html}</body></html>`;
+}
