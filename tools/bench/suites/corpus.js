@@ -67,7 +67,7 @@ function* documents(count) {
   }
 }
 
-async function deduplication({ report }, work, count, withPeer) {
+async function deduplication({ report }, work, count) {
   const [source, out] = [workPath('documents.jsonl'), workPath('deduplicated.jsonl')];
   await writeRows(source, documents(count), { force: true });
   async function scored(run) {
@@ -76,7 +76,7 @@ async function deduplication({ report }, work, count, withPeer) {
     return { ...result, recall: 100 - kept.copy / (0.002 * count), lost: 0.8 * count - kept.original };
   }
   const ours = await scored(covtinet(['corpus', 'clean', source, '--out', out, '--force']));
-  const theirs = withPeer ? await scored(python('corpus_peers.py', ['deduplicate', source, out])) : {};
+  const theirs = await scored(python('corpus_peers.py', ['deduplicate', source, out]));
   for (const [field, unit] of Object.entries({
     seconds: 's',
     megabytes: 'MB',
@@ -107,6 +107,6 @@ export default async function corpus(bench) {
   const attempt = (measurement, work, ...more) => bench.wanted(work) && measurement(bench, work, ...more);
   await attempt(extraction, 'main text of 25 pages');
   await attempt(normalizing, 'normalising 200,000 characters of Bengali');
-  await attempt(deduplication, 'deduplicating 100,000 documents', 100_000, true);
-  await attempt(deduplication, 'deduplicating 1,000,000 documents', 1_000_000, false);
+  await attempt(deduplication, 'deduplicating 100,000 documents', 100_000);
+  await attempt(deduplication, 'deduplicating 1,000,000 documents', 1_000_000);
 }

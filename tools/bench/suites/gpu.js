@@ -27,6 +27,7 @@ export default async function gpu(bench) {
   if (backend === 'onnx' && device === 'cpu')
     return console.log('There is no GPU to check; see covtinet doctor.');
   if (bench.wanted('check')) await check(bench, { backend, device });
+  if (!process.env.COVTINET_PYTHON) return console.log('Timing needs COVTINET_PYTHON and COVTINET_DATA.');
   Object.assign(process.env, { BENCH_BACKEND: backend, BENCH_DEVICE: device });
   try {
     console.log(
