@@ -17,27 +17,29 @@ export function bindLeaves(leaves: readonly Tensor[], feeds: Feeds, weights: Wei
     random: (site) => new Random(seed, site),
   };
 
+  const bind = (leaf: Tensor, value: Value): void => {
+    values.set(leaf, value);
+    leaf.shape.forEach((dim, axis) => {
+      if (typeof dim === 'string' && !extents.has(dim)) extents.set(dim, value.shape[axis]);
+    });
+  };
   // Inputs first, since they name the extents.
   for (const leaf of leaves) {
     if (leaf.operation.type !== 'input') continue;
     const value = feeds[leaf.operation.name];
     if (!value) throw new TypeError(`The input "${leaf.operation.name}" was not fed.`);
-    const expected = leaf.shape.map((dim, axis) => {
-      if (typeof dim === 'number') return dim;
-      if (!extents.has(dim)) extents.set(dim, value.shape[axis]);
-      return extents.get(dim)!;
-    });
+    bind(leaf, value);
+    const expected = leaf.shape.map(context.extent);
     requireShapes(
       sameShape(value.shape, expected),
       `feed "${leaf.operation.name}" with`,
       value.shape,
       expected,
     );
-    values.set(leaf, value);
   }
   for (const leaf of leaves) {
     const { operation } = leaf;
-    if (operation.type === 'derived') values.set(leaf, operation.compute(context));
+    if (operation.type === 'derived') bind(leaf, operation.compute(context));
     if (operation.type === 'parameter') values.set(leaf, weightFor(leaf, operation.name, weights));
     if (operation.type === 'parameterRows') {
       values.set(

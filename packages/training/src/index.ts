@@ -11,7 +11,7 @@ export type { Recurrence } from './layers/recurrent.js';
 export { WordStrip } from './layers/word-strip.js';
 export { selfAttention } from './layers/self-attention.js';
 export { exportedGroup, groupByLength, lengthGroups, paddingBias } from './length-groups.js';
-export type { LengthGroup } from './length-groups.js';
+export type { LengthGroup, PaddedTexts } from './length-groups.js';
 export type { Batch, Network } from './network.js';
 export { tokenBatches } from './network.js';
 export { networkScorer } from './network-scorer.js';

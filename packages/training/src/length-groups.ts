@@ -8,6 +8,14 @@ export interface LengthGroup {
   mask: Tensor;
 }
 
+/** A length group with a vector for each word. */
+export interface PaddedTexts {
+  /** [texts, length, width] */
+  features: Tensor;
+  /** [texts, length]: 1 at words, 0 at padding. */
+  mask: Tensor;
+}
+
 /** The inputs that `groupByLength` feeds. */
 export function lengthGroups(count: number): LengthGroup[] {
   return Array.from({ length: count }, (_, group) => {

@@ -5,20 +5,31 @@ import { besidePyTorch } from '../classifier/beside-pytorch.js';
 import { writeJob } from '../classifier/write-job.js';
 import { covtinet, workPath } from '../measure.js';
 
-const MODELS = ['cnn', 'acnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'];
+const MODELS = ['covtinet', 'cnn', 'acnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'];
 const DATA = {
-  comments: { files: ['bemoc-emotion/val.tsv', 'bemoc-emotion/train.tsv.gz'], texts: 1600 },
-  articles: { files: ['covid-news/valid.csv', 'covid-news/train.csv'], texts: 480 },
+  comments: { files: ['bemoc-emotion/train.tsv.gz', 'bemoc-emotion/test.tsv'], texts: 1600 },
+  articles: { files: ['covid-news/train.csv', 'covid-news/test.csv'], texts: 480 },
 };
 
-/** Speed does not depend on how well a model is trained, so it gets one pass over a small file. */
-async function jobOf(model, name) {
+/** Speed does not depend on how well a model is trained, so it gets one pass. As in use, it knows the words that it trains on. */
+export async function jobOf(model, name) {
   const folder = workPath(`network-${model}-${name}`);
   if (!existsSync(`${folder}.json`)) {
-    const [small, large] = DATA[name].files.map((file) => dataPath('bengali', file));
+    const [train, test] = DATA[name].files.map((file) => dataPath('bengali', file));
     const quick = ['--normalize', 'bclean', '--no-fine-tune', '--epochs', 1, '--embedding-epochs', 1];
-    await covtinet(['train', small, '--model', model, '--out', folder, '--force', ...quick]);
-    await writeJob(`${folder}.json`, folder, large, large, DATA[name].texts);
+    await covtinet([
+      'train',
+      train,
+      '--model',
+      model,
+      '--out',
+      folder,
+      '--force',
+      '--device',
+      'cpu',
+      ...quick,
+    ]);
+    await writeJob(`${folder}.json`, folder, train, test, DATA[name].texts);
   }
   return `${folder}.json`;
 }

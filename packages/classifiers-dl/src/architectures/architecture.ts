@@ -1,13 +1,5 @@
 import type { Tensor } from '@covtinet/tensor';
-import { dense, type Scope } from '@covtinet/training';
-
-/** A length group after fusion. */
-export interface FusedGroup {
-  /** [texts, length, width] */
-  features: Tensor;
-  /** [texts, length]: 1 at words, 0 at padding. */
-  mask: Tensor;
-}
+import { dense, type PaddedTexts, type Scope } from '@covtinet/training';
 
 export interface ArchitectureSettings {
   classes: number;
@@ -19,7 +11,7 @@ export interface ArchitectureSettings {
 }
 
 /** From word features to logits: [the texts of all groups, classes]. */
-export type Architecture = (scope: Scope, groups: FusedGroup[], settings: ArchitectureSettings) => Tensor;
+export type Architecture = (scope: Scope, groups: PaddedTexts[], settings: ArchitectureSettings) => Tensor;
 
 /** Dropout and a linear layer: [texts, features] → [texts, classes]. */
 export function outputLayer(

@@ -4,9 +4,7 @@ import { outputLayer, type Architecture } from './architecture.js';
 
 function recurrent(form: Omit<Recurrence, 'units'>): Architecture {
   return (scope, groups, settings) => {
-    const pooled = groups.map(({ features, mask }) =>
-      recurAndPool(scope.child('lstm'), features, mask, { ...form, units: settings.units }),
-    );
+    const pooled = recurAndPool(scope.child('lstm'), groups, { ...form, units: settings.units });
     return outputLayer(scope, concat(pooled, 0), settings);
   };
 }

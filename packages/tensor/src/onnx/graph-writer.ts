@@ -161,7 +161,12 @@ export class GraphWriter {
   ): Attributes[string] {
     const outer = [this.#nodes, this.#written, this.#extents] as const;
     [this.#nodes, this.#written, this.#extents] = [[], new Map(this.#written), new Map(this.#extents)];
-    const output = write(names).map((value, index) => describe(this.#output(value), value, index));
+    const values = write(names);
+    // An output needs a node of its own in the body, and a copy to make one is dear in a loop.
+    const unclaimed = new Set(this.#nodes.flatMap((node) => node.output ?? []));
+    const output = values.map((value, index) =>
+      describe(unclaimed.delete(value) ? value : this.#output(value), value, index),
+    );
     const [node, name, input] = [
       this.#nodes,
       this.#name('body'),

@@ -60,7 +60,15 @@ const LOWERINGS: { [Type in Lowered]: Lowering<Type> } = {
   addProduct: (graph, [c, a, b], { transposeB }) =>
     graph.operator('Gemm', [a, b, c], { transB: Number(transposeB) }),
 
-  sum: (graph, [x], { axes }) => graph.operator('ReduceSum', [x, graph.integers(axes)]),
+  sum: (graph, [x], { axes }, { inputs: [{ shape }] }) => {
+    // On the CPU, a product with ones adds up rows four times as fast as ReduceSum does.
+    if (graph.device !== 'cpu' || shape.length !== 2 || axes.join() !== '0')
+      return graph.operator('ReduceSum', [x, graph.integers(axes)]);
+    return graph.operator('Gemm', [
+      graph.operator('Expand', [graph.scalar(1), graph.integers([1, shape[0]])]),
+      x,
+    ]);
+  },
   max: (graph, [x], { axis }) => graph.operator('ReduceMax', [x, graph.integers([axis])]),
   argMax: (graph, [x], { axis }, { inputs: [{ shape }] }) => {
     const first =

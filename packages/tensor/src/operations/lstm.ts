@@ -22,8 +22,8 @@ const quarters = (x: Tensor): Tensor[] => split(x, -1, Array<number>(4).fill(wid
 const zeros = (shape: Tensor['shape']): Tensor => broadcast(constant(Float32Array.of(0), []), shape);
 
 /**
- * The state h after each word of x: [length, texts, width] → [length, texts, units]. `mask` is [texts, length],
- * with each text's words first. At padding the state is zero. Only the `trainable` form has a gradient.
+ * The state h after each word of x: [length, texts, width] → [length, texts, units]. `mask` is [texts, length].
+ * At padding the state is zero. Only the `trainable` form has a gradient, or may have words after padding.
  */
 export function lstm(
   x: Tensor,
@@ -41,9 +41,15 @@ export function lstm(
     );
 
   // Shutting every gate at padding keeps the state zero there, so the loop needs no mask.
-  const shut = multiply(subtract(reshape(transpose(mask, [1, 0]), [length, texts, 1]), 1), 1e9);
-  const projected = addProduct(weights.bias, asRows(x), weights.input, { transposeB: true });
-  return recur(add(reshape(projected, [length, texts, 4 * units]), shut), weights.recurrent, reverse);
+  // That and the bias are two more columns of x, which spares two passes over the gates.
+  const present = reshape(transpose(mask, [1, 0]), [length, texts, 1]);
+  const shut = constant(new Float32Array(4 * units).fill(1e9), [4 * units, 1]);
+  const projected = matmul(
+    concat([x, present, subtract(present, 1)], 2),
+    concat([weights.input, reshape(weights.bias, [4 * units, 1]), shut], 1),
+    { transposeB: true },
+  );
+  return recur(projected, weights.recurrent, reverse);
 }
 
 function recur(inputs: Tensor, recurrent: Tensor, reverse: boolean): Tensor {

@@ -12,9 +12,10 @@ import {
   widthOf,
   type Tensor,
 } from '@covtinet/tensor';
-import { paddingBias } from '../length-groups.js';
+import { paddingBias, type PaddedTexts } from '../length-groups.js';
 import { fanIn, type Scope } from '../scope.js';
 import { dense, projection } from './dense.js';
+import { packLanes } from './lanes.js';
 
 export interface Recurrence {
   units: number;
@@ -23,31 +24,40 @@ export interface Recurrence {
   pooling: 'max' | 'attention';
 }
 
-/** An LSTM in one or both directions, pooled over the words: [texts, length, width] → [texts, directions · units]. */
+/** An LSTM in one or both directions, pooled over the words: [texts, directions · units] for each group. */
 export function recurAndPool(
   scope: Scope,
-  x: Tensor,
-  mask: Tensor,
+  groups: PaddedTexts[],
   { units, bidirectional, pooling }: Recurrence,
-): Tensor {
-  const byTime = transpose(x, [1, 0, 2]);
+): Tensor[] {
+  const lanes = scope.training ? packLanes(groups) : undefined;
   const pooled = (bidirectional ? ['forward', 'backward'] : ['forward']).map((direction) => {
-    const own = scope.child(direction);
+    const [own, reverse] = [scope.child(direction), direction === 'backward'];
     const weights = {
-      input: own.weight('input', [4 * units, widthOf(x)], fanIn(units)),
+      input: own.weight('input', [4 * units, widthOf(groups[0].features)], fanIn(units)),
       recurrent: own.weight('recurrent', [4 * units, units], fanIn(units)),
       bias: own.weight('bias', [4 * units], fanIn(units)),
     };
-    const states = transpose(
-      lstm(byTime, mask, weights, { reverse: direction === 'backward', trainable: scope.training }),
-      [1, 0, 2],
+    const fused = ({ features, mask }: PaddedTexts): Tensor =>
+      swapAxes(lstm(swapAxes(features), mask, weights, { reverse, trainable: false }));
+    const states = lanes
+      ? lanes.unpack(lstm(lanes.features, transpose(lanes.mask, [1, 0]), weights, { reverse }))
+      : groups.map(fused);
+    return groups.map(({ mask }, group) =>
+      pooling === 'max'
+        ? maxOverWords(states[group], mask)
+        : attendOverWords(own.child('attention'), states[group], mask),
     );
-    return pooling === 'max'
-      ? maxOverWords(states, mask)
-      : attendOverWords(own.child('attention'), states, mask);
   });
-  return concat(pooled, 1);
+  return groups.map((_, group) =>
+    concat(
+      pooled.map((direction) => direction[group]),
+      1,
+    ),
+  );
 }
+
+const swapAxes = (x: Tensor): Tensor => transpose(x, [1, 0, 2]);
 
 /** [texts, length, width] → [texts, width] */
 export function maxOverWords(x: Tensor, mask: Tensor): Tensor {

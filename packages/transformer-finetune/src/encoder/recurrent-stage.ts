@@ -1,17 +1,5 @@
 // BERT-BiLSTM's second stage: an attentive LSTM over the encoder's token states, joined by lexicon counts.
-import {
-  add,
-  concat,
-  input,
-  log,
-  multiply,
-  reshape,
-  sigmoid,
-  softmax,
-  subtract,
-  widthOf,
-  type Tensor,
-} from '@covtinet/tensor';
+import { add, concat, input, log, multiply, sigmoid, softmax, subtract, type Tensor } from '@covtinet/tensor';
 import { dense, recurAndPool, type Scope } from '@covtinet/training';
 import { LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
 import { z } from 'zod';
@@ -44,12 +32,8 @@ export function recurrentLogits(
     pooling: 'attention',
   } as const;
   const dropped = scope.dropout('states', states, stage.dropout);
-  const pooled = layout.collectTexts(
-    layout.groups.map(({ spread, mask }) => {
-      const vectors = recurAndPool(scope.child('lstm'), spread(dropped), mask, form);
-      return reshape(vectors, [mask.shape[0], 1, widthOf(vectors)]);
-    }),
-  );
+  const groups = layout.groups.map(({ spread, mask }) => ({ features: spread(dropped), mask }));
+  const pooled = layout.collectTexts(recurAndPool(scope.child('lstm'), groups, form));
   const features = [scope.dropout('pooled', pooled, stage.dropout)];
   if (stage.lexicon) features.push(log(add(input('lexicon', [pooled.shape[0], LEXICON_FEATURES.length]), 1)));
   return dense(scope.child('output'), concat(features, 1), classes);
