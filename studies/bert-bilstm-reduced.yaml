@@ -53,4 +53,4 @@ classifiers:
 opinion:
   data: english/covid-tweets-us-2020/*.csv.gz
   series: english/covid-cases/us.csv
-  sample: 6000
+  sample: 4000

@@ -4,12 +4,11 @@
 #   english/covid-tweets-us-2020: dated tweets, from github.com/matiullah23/COVID_sentiment_analysis.
 # For the paper's polarity, add TextBlob's en-sentiment.xml as opinion.lexicon.
 name: MVEDL, reduced
-about: The paper's vote on 2,000 training tweets, with frozen lower layers. BERT and DistilBERT stand in for CT-BERT and BERTweet.
+about: The paper's vote with frozen lower layers and no grid. BERT and DistilBERT stand in for CT-BERT and BERTweet.
 data:
   train: english/wnut2020/train.tsv
   valid: english/wnut2020/valid.tsv
   test: english/wnut2020/test.tsv
-  limit: { train: 2000, valid: 500 }
 normalize: tweet
 metric: accuracy
 classifiers:
@@ -17,11 +16,9 @@ classifiers:
     name: RoBERTa
     model: hf:FacebookAI/roberta-base
     freeze: 8
-    grid:
-      batchSize: [8, 16]
   - { <<: *short, name: BERT, model: hf:google-bert/bert-base-uncased, freeze: 8 }
   - { <<: *short, name: DistilBERT, model: hf:distilbert/distilbert-base-uncased, freeze: 3 }
-  - model: cnn
+  - { model: cnn, embeddingEpochs: 10 }
 ensembles:
   - name: MVEDL
     members: [RoBERTa, BERT, DistilBERT]
@@ -30,4 +27,4 @@ explain: 1
 opinion:
   data: english/covid-tweets-us-2020/*.csv.gz
   role: filter
-  sample: 3000
+  sample: 1500

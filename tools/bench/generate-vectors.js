@@ -20,7 +20,7 @@ export function generateWords(count, first = []) {
 }
 
 /** Rows that are windows onto one pool of noise with four decimals, as published text files have. */
-export function generateRows(count, dim, name) {
+function generateRows(count, dim, name) {
   const random = new Random(name);
   // The pool's length is a prime, so no two of its first 4 million rows start at the same place.
   const starts = 4_194_301;

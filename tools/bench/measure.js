@@ -4,10 +4,8 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
 import { pythonPath } from '../jest/references.js';
-
-const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+import { inRepository } from '../jest/sample.js';
 
 /** A path in the benchmarks' folder, which git ignores and later runs reuse. */
 export function workPath(...parts) {

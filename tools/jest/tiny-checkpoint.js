@@ -5,10 +5,9 @@ import { join } from 'node:path';
 import { topicExamples } from './topics.js';
 
 const WORDS = [...new Set(topicExamples(200).flatMap(({ text }) => text.split(' ')))];
-const VOCABULARY = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]', ...WORDS];
 const POSITIONS = 32;
 
-function shapesOf(width) {
+function shapesOf(width, vocabulary) {
   const linear = (name) => [
     [`${name}.weight`, [width, width]],
     [`${name}.bias`, [width]],
@@ -24,7 +23,7 @@ function shapesOf(width) {
     ...['intermediate', 'output'].flatMap((part) => linear(`${name}.${part}.dense`)),
     ...['attention.output', 'output'].flatMap((part) => norm(`${name}.${part}`)),
   ];
-  const tables = Object.entries({ word: VOCABULARY.length, position: POSITIONS, token_type: 2 });
+  const tables = Object.entries({ word: vocabulary.length, position: POSITIONS, token_type: 2 });
   return [
     ...tables.map(([name, rows]) => [`bert.embeddings.${name}_embeddings.weight`, [rows, width]]),
     ...norm('bert.embeddings'),
@@ -32,25 +31,26 @@ function shapesOf(width) {
   ];
 }
 
-/** Writes a random two-layer BERT that knows the words of `topicExamples`. `edit` may change its parts first. */
-export async function tinyCheckpoint(folder, { width = 32, edit } = {}) {
+/** Writes a random two-layer BERT that knows `words`, or those of `topicExamples`. `edit` may change its parts first. */
+export async function tinyCheckpoint(folder, { width = 32, words = WORDS, edit } = {}) {
+  const vocabulary = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]', ...words];
   const random = new Random('tiny');
   const draw = (name) =>
     name.includes('Norm.weight') ? 1 : (name.includes('word') ? 1 : width ** -0.5 / 2) * random.normal();
   const weights = Object.fromEntries(
-    shapesOf(width).map(([name, shape]) => [
+    shapesOf(width, vocabulary).map(([name, shape]) => [
       name,
       { shape, data: Float32Array.from({ length: sizeOf(shape) }, () => draw(name)) },
     ]),
   );
   const config = {
-    ...{ model_type: 'bert', vocab_size: VOCABULARY.length, max_position_embeddings: POSITIONS },
+    ...{ model_type: 'bert', vocab_size: vocabulary.length, max_position_embeddings: POSITIONS },
     ...{ hidden_size: width, intermediate_size: width, num_hidden_layers: 2, num_attention_heads: 2 },
   };
   edit?.({ config, weights });
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'config.json'), JSON.stringify(config));
-  writeFileSync(join(folder, 'vocab.txt'), `${VOCABULARY.join('\n')}\n`);
+  writeFileSync(join(folder, 'vocab.txt'), `${vocabulary.join('\n')}\n`);
   await writeSafetensors(join(folder, 'model.safetensors'), weights, { format: 'pt' });
   return { model: `hf:${folder}`, weights };
 }

@@ -47,9 +47,9 @@ def read(path):
         return [(row["text"], row["label"]) for row in map(json.loads, file)]
 
 
-if len(sys.argv) > 1:
+if __name__ == "__main__" and len(sys.argv) > 1:
     print(accuracy(pipeline(json.loads(sys.argv[3]), 1, int(sys.argv[4])), *map(read, sys.argv[1:3])))
-else:
+elif __name__ == "__main__":
     job = json.load(sys.stdin)
     print(
         [

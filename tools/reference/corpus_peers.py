@@ -48,8 +48,6 @@ def normalize(path):
     return {"seconds": time.perf_counter() - start}
 
 
-print(
-    json.dumps(
-        {"extract": extract, "deduplicate": deduplicate, "normalize": normalize}[sys.argv[1]](*sys.argv[2:])
-    )
-)
+if __name__ == "__main__":
+    task = {"extract": extract, "deduplicate": deduplicate, "normalize": normalize}[sys.argv[1]]
+    print(json.dumps(task(*sys.argv[2:])))

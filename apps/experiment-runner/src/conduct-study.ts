@@ -1,7 +1,6 @@
 import type { RunOptions, StudyOutline } from '@covtinet/experiments';
 import { join } from 'node:path';
-import { percent } from './describe-scores.js';
-import { control, plain, print, printJson, table } from './terminal.js';
+import { control, percent, plain, print, printJson, table } from './terminal.js';
 
 export function describeOutline({
   name,

@@ -1,7 +1,6 @@
 import type { CorpusStatistics } from '@covtinet/corpus-builder';
 import type { Agreement } from '@covtinet/metrics';
-import { percent } from './describe-scores.js';
-import { table } from './terminal.js';
+import { percent, table } from './terminal.js';
 
 const MOST_DOMAINS = 10;
 

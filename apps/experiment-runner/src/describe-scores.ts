@@ -1,8 +1,6 @@
 import type { TrainingSummary } from '@covtinet/classify';
 import type { ClassificationScores } from '@covtinet/metrics';
-import { plain, table } from './terminal.js';
-
-export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+import { percent, plain, table } from './terminal.js';
 
 export function describeScores(scores: ClassificationScores): string {
   const { examples, accuracy, macroF1, weightedF1, labels, perLabel, confusion } = scores;

@@ -10,6 +10,7 @@ import * as exporting from './commands/export.js';
 import * as normalize from './commands/normalize.js';
 import * as opinion from './commands/opinion.js';
 import * as predict from './commands/predict.js';
+import * as quickstart from './commands/quickstart.js';
 import * as run from './commands/run.js';
 import * as train from './commands/train.js';
 import * as vectors from './commands/vectors.js';
@@ -19,6 +20,7 @@ import { display } from './terminal.js';
 const { version, description } = createRequire(import.meta.url)('../package.json');
 const program = new Command('covtinet').description(description).version(version).exitOverride();
 for (const command of [
+  quickstart,
   train,
   evaluate,
   predict,

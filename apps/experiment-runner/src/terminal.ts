@@ -60,3 +60,6 @@ export function table(rows: (string | number)[][]): string {
   };
   return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
+
+export const percent = (share: number | null): string =>
+  share === null ? '-' : `${(100 * share).toFixed(1)}%`;

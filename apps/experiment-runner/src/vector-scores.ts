@@ -1,8 +1,7 @@
 import type { AnalogyReport, PairScores, Ranked } from '@covtinet/intrinsic-eval';
-import { plain, table } from './terminal.js';
+import { percent, plain, table } from './terminal.js';
 
 const decimal = (value: number | null): string => value?.toFixed(4) ?? '-';
-const percent = (value: number | null): string => (value === null ? '-' : `${(100 * value).toFixed(1)}%`);
 
 function pairTable(sets: PairScores[]): string {
   return table([

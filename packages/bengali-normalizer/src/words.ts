@@ -18,7 +18,7 @@ const DIGITS = raw`${DIGIT}(?:[.,:](?=${DIGIT}))?`;
 const WORD = raw`[${BENGALI}][${BENGALI}${ZWJ}]*|(?:${LETTERS}|${DIGITS})+`;
 
 /** Symbols, and the punctuation that says something of a text's tone or of a number. */
-export const SYMBOL = raw`(?!\uFFFD|\uFFFC)[\p{Sc}\p{So}%?!؟]`;
+const SYMBOL = raw`(?!\uFFFD|\uFFFC)[\p{Sc}\p{So}%?!؟]`;
 
 let token: RegExp | undefined;
 let segmenter: Intl.Segmenter | undefined;

@@ -1,11 +1,8 @@
-import { PRESETS } from '@covtinet/datasets/presets';
+import { wordOptions } from '@covtinet/datasets/presets';
 import { z } from 'zod';
 
 /** What decides a text's features. A saved model keeps these. */
-export const featureSettings = z.object({
-  normalize: z.enum(PRESETS).default('standard'),
-  /** Drop Bengali stop words (negations stay), or the words of a list. */
-  stopWords: z.union([z.boolean(), z.array(z.string())]).default(false),
+export const featureSettings = wordOptions.extend({
   /** Word n-grams, character n-grams within words, and the mean of the words' vectors. */
   features: z
     .array(z.enum(['words', 'chars', 'vectors']))

@@ -1,4 +1,4 @@
-import { describeIssues, InputError, parseOptions, type Classifier } from '@covtinet/core';
+import { parseOptions, parseStored, type Classifier } from '@covtinet/core';
 import { proven, readModel, storedClassifier, threadsOption, type StoredModel } from '@covtinet/core/node';
 import { z } from 'zod';
 import { KIND_NAMES } from './kinds.js';
@@ -18,9 +18,7 @@ const schema = z.object({
 });
 
 export function describedBy(manifest: StoredModel['manifest']): z.output<typeof schema> {
-  const { data, error } = schema.safeParse(manifest);
-  if (error) throw new InputError('bad-model', `The model's settings are damaged: ${describeIssues(error)}.`);
-  return data;
+  return parseStored(schema, manifest);
 }
 
 /** A text takes some microseconds, so a chunk can be large. */

@@ -1,6 +1,7 @@
 import {
   InputError,
   note,
+  oneOrMany,
   parseOptions,
   withoutUndefined,
   type AnyExample,
@@ -34,7 +35,7 @@ export const classicOptions = z.strictObject({
   /** No epoch has to be chosen, so by default every example is learnt from. */
   validFraction: taskOptions.shape.validFraction.unwrap().default(0),
   /** For the `vectors` feature, which is the default when this is given. */
-  vectors: z.union([z.array(vectorSource), vectorSource.transform((one) => [one])]).default([]),
+  vectors: oneOrMany(vectorSource).default([]),
   /** Training is short, so nothing is kept to resume from. */
   checkpoint: z.string().optional(),
   resume: z.boolean().optional(),

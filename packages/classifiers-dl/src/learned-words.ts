@@ -1,5 +1,5 @@
 // A-BiLSTM's other input features: vectors that are learnt from the labels alone, for words or n-grams of words.
-import { InputError, type NamedArrays } from '@covtinet/core';
+import { InputError, tally, type NamedArrays } from '@covtinet/core';
 import { input, multiply, type Feeds, type Tensor } from '@covtinet/tensor';
 import { normal, type Scope } from '@covtinet/training';
 
@@ -21,9 +21,7 @@ export function termsOf(texts: string[][], feature: InputFeature): string[][] {
 
 /** Chooses the terms that get a vector: the commonest of those in two texts or more. */
 export function chooseTerms(texts: readonly string[][], feature: InputFeature, dim: number): NamedArrays {
-  const counts = new Map<string, number>();
-  for (const terms of texts) for (const term of new Set(terms)) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const chosen = [...counts]
+  const chosen = [...tally(texts.flatMap((terms) => [...new Set(terms)]))]
     .filter(([, count]) => count > 1)
     .sort((a, b) => b[1] - a[1])
     .slice(0, MAX_TERMS);

@@ -1,14 +1,11 @@
-import { PRESETS } from '@covtinet/datasets/presets';
+import { wordOptions } from '@covtinet/datasets/presets';
 import { fusionOptions } from '@covtinet/positional-attention-fusion';
 import { z } from 'zod';
 import { INPUT_FEATURES } from './learned-words.js';
 
-export const preprocessingSettings = z.object({
-  normalize: z.enum(PRESETS).default('standard'),
+export const preprocessingSettings = wordOptions.extend({
   /** What the network reads: word vectors, or vectors that it learns for words or n-grams of words. */
   input: z.enum(INPUT_FEATURES).default('vectors'),
-  /** Drop Bengali stop words (negations stay), or the words of a list. */
-  stopWords: z.union([z.boolean(), z.array(z.string())]).default(false),
 });
 
 /** What decides the network's graph. A saved model keeps these. */
@@ -26,5 +23,4 @@ export const networkSettings = fusionOptions.extend({
   fineTune: z.boolean().default(true),
 });
 
-export type Preprocessing = z.output<typeof preprocessingSettings>;
 export type NetworkSettings = z.output<typeof networkSettings>;

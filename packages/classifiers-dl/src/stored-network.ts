@@ -1,4 +1,4 @@
-import { InputError, type NamedArrays } from '@covtinet/core';
+import { InputError, parseStored, type NamedArrays } from '@covtinet/core';
 import type { Manifest, StoredModel } from '@covtinet/core/node';
 import type { Pca } from '@covtinet/positional-attention-fusion';
 import type { Network } from '@covtinet/training';
@@ -20,9 +20,7 @@ const descriptionSchema = z.object({
 export const vectorsPart = (index: number): string => `vectors-${index}`;
 
 export function describedBy(manifest: object): z.output<typeof descriptionSchema> {
-  const result = descriptionSchema.safeParse(manifest);
-  if (result.success) return result.data;
-  throw new InputError('bad-model', `The model's settings are damaged:\n${z.prettifyError(result.error)}`);
+  return parseStored(descriptionSchema, manifest);
 }
 
 type Described = { manifest: Pick<Manifest, 'kind' | 'labels' | 'preprocessing' | 'settings'> } & Pick<

@@ -1,5 +1,5 @@
 import { splitSentences, tokenize } from '@covtinet/bengali-normalizer';
-import { InputError, labelsOf, note } from '@covtinet/core';
+import { entryOf, InputError, labelsOf, note } from '@covtinet/core';
 import { labelSpellings, namesLabel, readLabelled, readRows, type ReadOptions } from '@covtinet/datasets';
 
 export interface TextStatistics {
@@ -107,9 +107,7 @@ export async function corpusStatistics(
     const sentences = splitSentences(text)
       .map((sentence) => tokenize(sentence))
       .filter(({ length }) => length > 0);
-    const counters = labels.map(
-      (label) => perLabel.get(label) ?? perLabel.set(label, new Counter()).get(label)!,
-    );
+    const counters = labels.map((label) => entryOf(perLabel, label, () => new Counter()));
     for (const counter of [all, ...counters]) counter.add(sentences, domainOf(cells, options.domainColumn));
   }
   if (await hasLabels(paths, options)) {

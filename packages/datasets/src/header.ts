@@ -1,9 +1,8 @@
-import { labelKey } from '@covtinet/core';
+import { commonest, labelKey } from '@covtinet/core';
 import { describeColumn, isNumber } from './column-content.js';
 import { isKnownName, namesColumn, rankOf } from './column-names.js';
 import { isBlank, isEmpty, type RawRow } from './formats/format.js';
 import type { ReadSettings } from './options.js';
-import { commonest } from './tally.js';
 
 /** A header is looked for among this many rows that are not blank. */
 export const SEARCHED_ROWS = 20;

@@ -10,7 +10,7 @@ export type { Row } from './read-rows.js';
 export { countLeaks, hashExamples } from './repeats.js';
 export { foldExamples, splitExamples } from './split.js';
 export type { FoldOptions, Split, SplitOptions } from './split.js';
-export { prepareTask, taskOptions } from './task.js';
+export { corpusOption, prepareTask, taskOptions } from './task.js';
 export type { LabelledTexts, Task } from './task.js';
 export { writeRows } from './write-rows.js';
 export type { WriteOptions } from './write-rows.js';

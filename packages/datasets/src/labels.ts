@@ -1,6 +1,13 @@
-import { InputError, labelKey, labelsOf, type AnyExample, type MultiLabelExample } from '@covtinet/core';
+import {
+  commonest,
+  InputError,
+  labelKey,
+  labelsOf,
+  tally,
+  type AnyExample,
+  type MultiLabelExample,
+} from '@covtinet/core';
 import { splitLabelFields } from './label-fields.js';
-import { commonest, tally } from './tally.js';
 import { counted, listed } from './wording.js';
 
 /** Also ignores a closing full stop, and the `.0` that pandas adds to whole numbers in a column with a gap. */

@@ -1,11 +1,11 @@
-import { parseOptions, type RunControl } from '@covtinet/core';
+import { oneOrMany, parseOptions, type RunControl } from '@covtinet/core';
 import { z } from 'zod';
 
 /** A name, or a number that counts from 1. A string of digits is a number unless something has that name. */
 const choice = z.union([z.string().min(1), z.int().min(1)]);
 export type Choice = z.output<typeof choice>;
 
-const choices = z.union([choice.transform((one) => [one]), z.array(choice)]).default([]);
+const choices = oneOrMany(choice).default([]);
 
 const schema = z.object({
   /** Several columns are joined with a space. */

@@ -1,8 +1,16 @@
 import { looksLikeBijoy, tokenize, type TokenizeOptions } from '@covtinet/bengali-normalizer';
 import { normalizeTweet, strictTweetWords, type TweetOptions } from '@covtinet/tweet-normalizer';
+import { z } from 'zod';
 
 export const PRESETS = ['standard', 'bclean', 'tweet', 'tweet-strict', 'none'] as const;
 export type Preset = (typeof PRESETS)[number];
+
+/** How a text becomes words. */
+export const wordOptions = z.object({
+  normalize: z.enum(PRESETS).default('standard'),
+  /** Drop Bengali stop words (negations stay), or the words of a list. */
+  stopWords: z.union([z.boolean(), z.array(z.string())]).default(false),
+});
 
 export type CleanOptions = Omit<TokenizeOptions, 'preset'> & TweetOptions & { preset?: Preset };
 

@@ -1,7 +1,16 @@
-import { InputError, labelsOf, parseOptions, Random, type AnyExample, type Example } from '@covtinet/core';
+import {
+  commonest,
+  groupBy,
+  InputError,
+  labelsOf,
+  parseOptions,
+  Random,
+  tally,
+  type AnyExample,
+  type Example,
+} from '@covtinet/core';
 import { z } from 'zod';
 import { repeatKey } from './repeats.js';
-import { commonest, tally } from './tally.js';
 import { counted } from './wording.js';
 
 const seed = z.int().default(1);
@@ -24,19 +33,13 @@ function groupsByLabel<Labelled extends AnyExample>(
   examples: readonly Labelled[],
   random: Random,
 ): Labelled[][][] {
-  const collect = <Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] => {
-    const lists = new Map<string, Item[]>();
-    for (const item of items) {
-      const key = keyOf(item);
-      if (!lists.get(key)?.push(item)) lists.set(key, [item]);
-    }
-    return [...lists.values()];
-  };
-  const groups = random.shuffle(collect(examples, ({ text }) => repeatKey(text)));
+  const groups = random.shuffle([...groupBy(examples, ({ text }) => repeatKey(text)).values()]);
   const counts = tally(examples.flatMap(labelsOf));
   const rarest = (example: Labelled): string =>
     labelsOf(example).toSorted((a, b) => counts.get(a)! - counts.get(b)!)[0] ?? '';
-  return collect(groups, (group) => (group.length === 1 ? rarest(group[0]) : commonest(group.map(rarest))!));
+  const labelOf = (group: Labelled[]): string =>
+    group.length === 1 ? rarest(group[0]) : commonest(group.map(rarest))!;
+  return [...groupBy(groups, labelOf).values()];
 }
 
 /**

@@ -1,4 +1,4 @@
-import { InputError, labelsOf, note, type AnyExample, type RunControl } from '@covtinet/core';
+import { InputError, labelsOf, note, oneOrMany, type AnyExample, type RunControl } from '@covtinet/core';
 import { z } from 'zod';
 import { asMultiLabel, matchLabels, unifyLabels } from './labels.js';
 import { countLeaks, hashExamples } from './repeats.js';
@@ -13,6 +13,9 @@ export const taskOptions = z.object({
   /** The share of the examples that is set aside for validation when `valid` is not given. */
   validFraction: z.number().min(0).max(0.5).default(0.1),
 });
+
+/** Unlabelled text: files, globs, or texts in memory. */
+export const corpusOption = oneOrMany(z.union([z.string(), z.object({ texts: z.array(z.string()) })]));
 
 const examplesSchema = z.array(
   z

@@ -5,7 +5,7 @@ export type { ReadVectorsOptions } from './vectors/formats/read-vectors.js';
 export type { VectorFormat } from './vectors/formats/vector-file.js';
 export { checkVectorsOutput, writeVectors } from './vectors/formats/write-vectors.js';
 export type { WriteVectorsOptions } from './vectors/formats/write-vectors.js';
-export { END_OF_LINE, NgramHasher } from './vectors/ngrams.js';
+export { MAX_BUCKETS, NgramHasher } from './vectors/ngrams.js';
 export type { NgramSettings } from './vectors/ngrams.js';
 export { packVectors } from './vectors/packing/pack-vectors.js';
 export type { Packed, PackOptions } from './vectors/packing/pack-vectors.js';

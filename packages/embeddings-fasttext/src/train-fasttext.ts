@@ -1,5 +1,5 @@
 import { parseOptions, type RunControl } from '@covtinet/core';
-import { WordVectors } from '@covtinet/embeddings-core';
+import { MAX_BUCKETS, WordVectors } from '@covtinet/embeddings-core';
 import {
   learningRateSchema,
   negativeSamplingSchema,
@@ -18,7 +18,7 @@ export const fastTextOptions = negativeSamplingSchema
     minN: z.int().min(1).max(32).default(3),
     maxN: z.int().min(1).max(32).default(6),
     /** N-grams are hashed to this many rows. Only those that occur take memory. */
-    buckets: z.int().min(1).max(100_000_000).default(2_000_000),
+    buckets: z.int().min(1).max(MAX_BUCKETS).default(2_000_000),
   })
   .refine(({ minN, maxN }) => minN <= maxN, { path: ['minN'], error: 'Too big: expected at most maxN' });
 

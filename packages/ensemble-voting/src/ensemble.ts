@@ -1,8 +1,8 @@
 import {
-  describeIssues,
   InputError,
   labelKey,
   parseOptions,
+  parseStored,
   predictionOf,
   type Classifier,
   type Note,
@@ -125,10 +125,5 @@ export async function loadEnsemble(
   load: (folder: string) => Promise<Classifier>,
 ): Promise<Classifier> {
   const manifest = await readManifest(folder);
-  const { data, error } = schema.safeParse(manifest.settings);
-  if (error)
-    throw new InputError('bad-model', `The model's settings are damaged: ${describeIssues(error)}.`, {
-      file: folder,
-    });
-  return ensembleOf(memberFolders(folder, manifest), load, data);
+  return ensembleOf(memberFolders(folder, manifest), load, parseStored(schema, manifest.settings, folder));
 }

@@ -1,3 +1,3 @@
 export { ensemble, ensembleOf, loadEnsemble } from './ensemble.js';
-export { RULES } from './rules.js';
+export { RULES, vote } from './rules.js';
 export type { EnsembleOptions } from './ensemble.js';

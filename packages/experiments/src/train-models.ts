@@ -7,7 +7,7 @@ import { present, type Session } from './session.js';
 import type { Source } from './steps/step.js';
 import { isFile, type PlannedClassifier } from './study/plan.js';
 
-export type Run = Done<'trainModel' | 'voteModels'> & { seed: number; fold: number };
+type Run = Done<'trainModel' | 'voteModels'> & { seed: number; fold: number };
 
 export interface Contender extends Pick<PlannedClassifier, 'name' | 'table'> {
   entry?: string;

@@ -1,4 +1,4 @@
-import { InputError } from '@covtinet/core';
+import { InputError, tally } from '@covtinet/core';
 
 export interface Agreement {
   /** Agreement beyond chance. It is null, being undefined, when everyone gives every item the same label. */
@@ -9,9 +9,7 @@ export interface Agreement {
 }
 
 function sharesOf(labels: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
-  return new Map([...counts].map(([label, count]) => [label, count / labels.length]));
+  return new Map([...tally(labels)].map(([label, count]) => [label, count / labels.length]));
 }
 
 /** Cohen's kappa for two annotators, and Fleiss' for more. Each list has one annotator's labels of the same items. */

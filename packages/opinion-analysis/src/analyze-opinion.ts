@@ -1,8 +1,10 @@
 import {
+  entryOf,
   InputError,
   labelKey,
   labelsOf,
   note,
+  oneOrMany,
   parseOptions,
   type AnyExample,
   type Classifier,
@@ -31,7 +33,7 @@ export const opinionOptions = z.object({
   dateColumn: z.union([z.string(), z.int().min(1)]).optional(),
   dateOrder: z.enum(DATE_ORDERS).optional(),
   /** Dated tables of numbers, such as cases and deaths, to set beside the months. */
-  series: z.union([z.array(z.string()), z.string().transform((one) => [one])]).default([]),
+  series: oneOrMany(z.string()).default([]),
   seriesKind: z.enum(SERIES_KINDS).default('auto'),
   seriesDateOrder: z.enum(DATE_ORDERS).optional(),
   /** An XML lexicon, such as TextBlob's. */
@@ -113,9 +115,7 @@ async function scoreAspects(
   );
   const members = new Map<string | null, number[]>();
   examples.forEach(({ text }, row) =>
-    aspectsOf(text).forEach((aspect) =>
-      (members.get(aspect) ?? members.set(aspect, []).get(aspect)!).push(row),
-    ),
+    aspectsOf(text).forEach((aspect) => entryOf(members, aspect, () => []).push(row)),
   );
   return [...members].map(([aspect, rows]) => {
     const [expected, predicted] = [examples, predictions].map((list) =>
@@ -186,9 +186,7 @@ export async function analyzeOpinion(
     chosen.forEach(({ text, month, reading }, row) => {
       for (const aspect of aspectsOf(text)) {
         const key = JSON.stringify([month, aspect]);
-        const cell =
-          cells.get(key) ??
-          cells.set(key, { aspect, month, texts: 0, counts: labels.map(() => 0) }).get(key)!;
+        const cell = entryOf(cells, key, () => ({ aspect, month, texts: 0, counts: labels.map(() => 0) }));
         cell.texts++;
         for (const label of answers ? labelsOf(answers[row]) : [reading.polarity])
           cell.counts[labels.indexOf(label)]++;

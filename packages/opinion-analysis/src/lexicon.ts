@@ -1,6 +1,6 @@
 // Polarity from a lexicon in the XML form of the Pattern library, which TextBlob uses. A text's polarity is the
 // mean over its known words, where an adverb scales the next one and a negation turns it to minus a half.
-import { InputError } from '@covtinet/core';
+import { entryOf, InputError } from '@covtinet/core';
 import { explainFileError } from '@covtinet/core/node';
 import { Parser } from 'htmlparser2';
 import { readFile } from 'node:fs/promises';
@@ -55,8 +55,8 @@ function entriesOf(xml: string): Map<string, Entry> {
     { form, pos, polarity = '0', intensity = '1' }: Record<string, string>,
   ): void => {
     if (name !== 'word' || !form || !Number.isFinite(Number(polarity) + Number(intensity))) return;
-    const parts = senses.get(form) ?? senses.set(form, new Map()).get(form)!;
-    (parts.get(pos) ?? parts.set(pos, []).get(pos)!).push({
+    const parts = entryOf(senses, form, () => new Map());
+    entryOf(parts, pos, () => []).push({
       polarity: Number(polarity),
       intensity: Number(intensity),
     });

@@ -3,7 +3,7 @@ export { gradients, parametersOf } from './gradients.js';
 export { checkEngines, chooseEngine, type EngineCheck } from './engine/choose-engine.js';
 export { installGpuLibraries } from './engine/install.js';
 export { openBackend } from './engine/open-backend.js';
-export { backendOptions, predictionOptions } from './engine/options.js';
+export { backendOptions } from './engine/options.js';
 export type { BackendOptions, PredictionOptions } from './engine/options.js';
 export { exportOnnx } from './export-onnx.js';
 export { gelu, geluTanh, relu, sigmoid, tanh } from './operations/activations.js';

@@ -1,4 +1,5 @@
 import {
+  entryOf,
   InputError,
   note,
   parseOptions,
@@ -230,5 +231,5 @@ function requireFinite(value: number, step: number): void {
 
 function remembered(build: (layout: number) => Tensor): (layout: number) => Tensor {
   const graphs = new Map<number, Tensor>();
-  return (layout) => graphs.get(layout) ?? graphs.set(layout, build(layout)).get(layout)!;
+  return (layout) => entryOf(graphs, layout, () => build(layout));
 }

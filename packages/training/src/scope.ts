@@ -1,4 +1,4 @@
-import { Random, sizeOf } from '@covtinet/core';
+import { entryOf, Random, sizeOf } from '@covtinet/core';
 import { dropout, parameter, parameterRows, type Tensor, type Weights } from '@covtinet/tensor';
 
 /** Draws one starting value of a weight. */
@@ -59,8 +59,7 @@ export class Scope {
 
   /** A function of weights alone, built once however many length groups use it. */
   once(name: string, build: () => Tensor): Tensor {
-    if (!this.shared.has(this.prefix + name)) this.shared.set(this.prefix + name, build());
-    return this.shared.get(this.prefix + name)!;
+    return entryOf(this.shared, this.prefix + name, build);
   }
 
   dropout(site: string, x: Tensor, rate: number, widest?: number): Tensor {
@@ -93,7 +92,6 @@ export class Scope {
     make: (path: string) => Tensor,
   ): Tensor {
     const path = this.prefix + name;
-    if (!this.declared.has(path)) this.declared.set(path, { tensor: make(path), shape, initializer });
-    return this.declared.get(path)!.tensor;
+    return entryOf(this.declared, path, () => ({ tensor: make(path), shape, initializer })).tensor;
   }
 }

@@ -1,4 +1,4 @@
-import { describeIssues, InputError, type Classifier, type NamedArrays } from '@covtinet/core';
+import { InputError, parseStored, type Classifier, type NamedArrays } from '@covtinet/core';
 import { proven, readModel, storedClassifier, type StoredModel } from '@covtinet/core/node';
 import { chooseEngine, type PredictionOptions, type Weights } from '@covtinet/tensor';
 import { z } from 'zod';
@@ -45,8 +45,7 @@ export function toStored({
 }
 
 export function fromStored({ manifest, parts }: StoredModel): Transformer {
-  const { data, error } = manifestSchema.safeParse(manifest);
-  if (error) throw new InputError('bad-model', `The model's settings are damaged: ${describeIssues(error)}.`);
+  const data = parseStored(manifestSchema, manifest);
   let tokenizer: TokenizerFiles;
   try {
     tokenizer = JSON.parse(Buffer.from(parts.tokenizer.json.data as Uint8Array).toString());

@@ -31,6 +31,12 @@ const CASES = {
     ...['--normalize', 'bclean', '--dim', 300, '--corpus', dataPath('bengali/covid-news/corpus.txt.gz')],
   ],
   ...Object.fromEntries(
+    Object.entries(SETS).map(([name, args]) => [
+      `character svm on ${name}`,
+      () => [...args(), '--model', 'svm', '--features', 'chars', '--cost', 1],
+    ]),
+  ),
+  ...Object.fromEntries(
     MODELS.flatMap((model) =>
       Object.entries(SETS).map(([name, args]) => [
         `${model} on ${name}`,

@@ -46,7 +46,7 @@ function charNgrams({ charNgrams: [shortest, longest] }: FeatureSettings, column
   };
 }
 
-export const NGRAM_KINDS = { words: wordNgrams, chars: charNgrams };
+const NGRAM_KINDS = { words: wordNgrams, chars: charNgrams };
 export type NgramKind = keyof typeof NGRAM_KINDS;
 
 /** How often each text has each n-gram of `index`. With `grow`, new ones are added to it. */

@@ -1,5 +1,5 @@
 import { foldWord } from '@covtinet/bengali-normalizer';
-import { InputError, type NamedArrays, type RunControl } from '@covtinet/core';
+import { InputError, tally, type NamedArrays, type RunControl } from '@covtinet/core';
 import { checkCoverage, PackedVectors, packVectors, type WordVectors } from '@covtinet/embeddings-core';
 import type { FeatureSettings } from '../settings.js';
 import { RowWriter, type SparseRows } from '../sparse-rows.js';
@@ -18,8 +18,7 @@ export async function packFor(
       remedy: 'Give --vectors once. `covtinet embed` trains some.',
     });
   const [source] = sources;
-  const counts = new Map<string, number>();
-  for (const words of texts) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const counts = tally(texts.flat());
   const fold = normalize === 'none' ? undefined : foldWord;
   const { arrays, known } = await packVectors(source, {
     keep: counts.keys(),

@@ -1,5 +1,5 @@
-import { InputError, parseOptions, withoutUndefined, type AnyExample } from '@covtinet/core';
-import { taskOptions } from '@covtinet/datasets';
+import { InputError, oneOrMany, parseOptions, withoutUndefined, type AnyExample } from '@covtinet/core';
+import { corpusOption, taskOptions } from '@covtinet/datasets';
 import { WordVectors } from '@covtinet/embeddings-core';
 import { backendOptions } from '@covtinet/tensor';
 import { classifierFitOptions, type Resumable } from '@covtinet/training';
@@ -8,8 +8,6 @@ import { EMBEDDING_METHODS, KIND_NAMES, KINDS } from '../kinds.js';
 import { networkSettings, preprocessingSettings } from '../settings.js';
 
 const vectorSource = z.union([z.string(), z.instanceof(WordVectors)]);
-const corpusSource = z.union([z.string(), z.object({ texts: z.array(z.string()) })]);
-const asList = <Item>(item: Item): Item[] => [item];
 
 export const settingsSchema = z.strictObject({
   model: z.enum(KIND_NAMES).default('covtinet'),
@@ -19,9 +17,9 @@ export const settingsSchema = z.strictObject({
   ...classifierFitOptions.shape,
   ...backendOptions.shape,
   /** Vector files, or vectors in memory. */
-  vectors: z.union([z.array(vectorSource), vectorSource.transform(asList)]).default([]),
+  vectors: oneOrMany(vectorSource).default([]),
   /** Unlabelled text for the vectors that are trained: files, globs, or texts in memory. */
-  corpus: z.union([z.array(corpusSource), corpusSource.transform(asList)]).default([]),
+  corpus: corpusOption.default([]),
   /** The vectors to train, beside those given. By default, those that the model lacks. */
   embeddings: z.array(z.enum(EMBEDDING_METHODS)).optional(),
   /** The width of the vectors that are trained: by default that of the first given, or else 100. */

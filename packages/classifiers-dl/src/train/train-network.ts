@@ -1,4 +1,5 @@
 import {
+  tally,
   underPrefix,
   withPrefix,
   type AnyExample,
@@ -70,8 +71,7 @@ async function fixedParts(
   const saved = await checkpoint?.read<string[]>('vectors');
   if (saved) return Object.fromEntries(saved.facts.map((part) => [part, underPrefix(part, saved.arrays)]));
 
-  const wordCounts = new Map<string, number>();
-  for (const words of items) for (const word of words) wordCounts.set(word, (wordCounts.get(word) ?? 0) + 1);
+  const wordCounts = tally(items.flat());
   const vectors = await prepareVectors(settings, { ...control, texts, wordCounts });
   const parts: Record<string, NamedArrays> = Object.fromEntries(
     vectors.map((arrays, index) => [vectorsPart(index), arrays]),

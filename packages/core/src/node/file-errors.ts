@@ -9,6 +9,8 @@ const PROBLEMS: Record<string, string> = {
   EPERM: 'Permission denied.',
   EROFS: 'This disk is read-only.',
   ENOSPC: 'The disk is full.',
+  EDQUOT: 'Your share of the disk is full.',
+  EFBIG: 'This file is larger than the disk allows.',
   ENAMETOOLONG: 'This path is too long.',
 };
 

@@ -12,7 +12,11 @@ export function servePredictions<Model>(open: (model: Model, threads: number) =>
   const answer = async (texts: string[]): Promise<Reply> => {
     try {
       scorer ??= open(model, threads);
-      return { scored: await (await scorer)(texts) };
+      const scored = await (await scorer)(texts);
+      if (scored.probabilities.every(Number.isFinite)) return { scored };
+      throw new InputError('bad-model', 'The model is damaged: a score is not a number.', {
+        remedy: 'Copy it again.',
+      });
     } catch (error) {
       return error instanceof InputError
         ? { refusal: { code: error.code, problem: error.problem, remedy: error.remedy } }

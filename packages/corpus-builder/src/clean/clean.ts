@@ -1,5 +1,5 @@
 import { tokenize } from '@covtinet/bengali-normalizer';
-import { InputError, parseOptions } from '@covtinet/core';
+import { InputError, oneOrMany, parseOptions } from '@covtinet/core';
 import { expandPaths, readRows, writeRows, type OutputRow, type ReadOptions } from '@covtinet/datasets';
 import { z } from 'zod';
 import { DuplicateFinder } from './duplicates.js';
@@ -9,7 +9,7 @@ export const similarityOption = z.number().min(0.3).max(1).default(0.8);
 
 const schema = z.object({
   /** ISO 639-1 codes of the languages to keep. By default, all. */
-  language: z.union([z.array(z.string()), z.string().transform((one) => [one])]).default([]),
+  language: oneOrMany(z.string()).default([]),
   minWords: z.int().min(1).default(1),
   similarity: similarityOption,
   force: z.boolean().default(false),

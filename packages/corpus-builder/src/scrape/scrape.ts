@@ -1,4 +1,4 @@
-import { InputError, note, parseOptions, type RunControl } from '@covtinet/core';
+import { groupBy, InputError, note, parseOptions, type RunControl } from '@covtinet/core';
 import { openBytes } from '@covtinet/datasets';
 import { decodeBuffer } from 'encoding-sniffer';
 import { setMaxListeners } from 'node:events';
@@ -130,8 +130,7 @@ export async function scrape(
 
   /** Each host's links are taken in turn, and hosts side by side. */
   async function visitAll(all: Link[], depth: number): Promise<void> {
-    const byHost = new Map<string, Link[]>();
-    for (const link of all) if (!byHost.get(link.url.host)?.push(link)) byHost.set(link.url.host, [link]);
+    const byHost = groupBy(all, ({ url }) => url.host);
     const visitHost = async (own: Link[]): Promise<void> => {
       for (const link of own)
         if (!stop.aborted)

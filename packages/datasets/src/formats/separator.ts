@@ -1,7 +1,7 @@
+import { commonest } from '@covtinet/core';
 import { namesColumn } from '../column-names.js';
 import { SEARCHED_ROWS } from '../header.js';
 import type { ReadSettings } from '../options.js';
-import { commonest } from '../tally.js';
 import { DelimitedParser, type Dialect } from './delimited-parser.js';
 import { isBlank } from './format.js';
 

@@ -1,14 +1,11 @@
-import { PRESETS } from '@covtinet/datasets/presets';
-import { availableParallelism } from 'node:os';
+import { threadsOption } from '@covtinet/core/node';
+import { wordOptions } from '@covtinet/datasets/presets';
 import { z } from 'zod';
 
 const column = z.union([z.string(), z.int().positive()]);
 
 /** How text becomes words. An `EncodedCorpus` has these fixed. */
-export const corpusSchema = z.object({
-  normalize: z.enum(PRESETS).default('standard'),
-  /** Drop Bengali stop words (negations stay), or the words of a list. */
-  stopWords: z.union([z.boolean(), z.array(z.string())]).default(false),
+export const corpusSchema = wordOptions.extend({
   /** Words seen fewer times are dropped. */
   minCount: z.int().min(1).default(5),
   /** Words that are kept however rare they are, if they occur at all. */
@@ -23,7 +20,7 @@ export const trainerSchema = corpusSchema.extend({
   window: z.int().min(1).max(1000).default(5),
   epochs: z.int().min(1).max(100_000).default(5),
   seed: z.int().default(1),
-  threads: z.int().min(1).max(1024).default(availableParallelism),
+  threads: threadsOption,
 });
 
 export const learningRateSchema = z.number().positive().max(10);

@@ -9,7 +9,7 @@ export interface Task {
   work: number;
 }
 
-export interface Stage<Result> {
+interface Stage<Result> {
   stage: string;
   unit: string;
   total: number;

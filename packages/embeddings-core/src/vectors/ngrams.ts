@@ -5,8 +5,11 @@ export interface NgramSettings {
   buckets: number;
 }
 
+/** Thirty times the published models' count. Tables by bucket are made before any row is read. */
+export const MAX_BUCKETS = 2 ** 26;
+
 /** fastText's token for the end of a line. It is the one word that has no n-grams. */
-export const END_OF_LINE = '</s>';
+const END_OF_LINE = '</s>';
 
 const FNV_OFFSET = 0x811c9dc5 | 0;
 const FNV_PRIME = 0x01000193;

@@ -1,5 +1,5 @@
 import { tokenize } from '@covtinet/bengali-normalizer';
-import { labelKey, labelsOf, Random, type AnyExample } from '@covtinet/core';
+import { labelKey, labelsOf, Random, tally, type AnyExample } from '@covtinet/core';
 import { corpusStatistics, type CorpusStatistics } from '@covtinet/corpus-builder';
 import {
   countLeaks,
@@ -34,19 +34,15 @@ export const readFold = (data: Source, fold: number): Promise<Fold> => readJson(
 
 /** Words are ranked by count × log(their share in the label / their share in all). */
 function markersOf(examples: AnyExample[], labels: string[]): DataSummary['markers'] {
-  const tally = (some: AnyExample[]): Map<string, number> => {
-    const counts = new Map<string, number>();
-    for (const { text } of some)
-      for (const word of new Set(tokenize(text))) counts.set(word, (counts.get(word) ?? 0) + 1);
-    return counts;
-  };
-  const all = tally(examples);
+  const holders = (some: AnyExample[]): Map<string, number> =>
+    tally(some.flatMap(({ text }) => [...new Set(tokenize(text))]));
+  const all = holders(examples);
   return Object.fromEntries(
     labels.map((label) => {
       const own = examples.filter((example) => labelsOf(example).includes(label));
       const weight = ([word, count]: [string, number]): number =>
         count * Math.log((count * examples.length) / own.length / all.get(word)!);
-      const marking = [...tally(own)].filter((entry) => /\p{L}/u.test(entry[0]) && weight(entry) > 0);
+      const marking = [...holders(own)].filter((entry) => /\p{L}/u.test(entry[0]) && weight(entry) > 0);
       return [label, marking.sort((a, b) => weight(b) - weight(a)).slice(0, MARKERS)];
     }),
   );

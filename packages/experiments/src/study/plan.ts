@@ -7,7 +7,7 @@ import { StudyFile, type Place } from './study-file.js';
 
 type Options = Record<string, unknown>;
 
-export interface PlannedEmbedding {
+interface PlannedEmbedding {
   name: string;
   method: Method;
   options: Options;
@@ -49,7 +49,7 @@ export const RESERVED = [
 ];
 
 export const isFile = (source: string): boolean => /[./\\]/.test(source);
-export const shortName = (model: string): string => model.replace(/^hf:(.*[/\\])?/, '');
+const shortName = (model: string): string => model.replace(/^hf:(.*[/\\])?/, '');
 
 /** Every combination of an entry's grid, checked against `schema`, each with words that tell it from the others. */
 function variants(

@@ -1,4 +1,4 @@
-import { InputError, parseOptions } from '@covtinet/core';
+import { entryOf, InputError, parseOptions } from '@covtinet/core';
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -34,12 +34,7 @@ function probe(engine: (typeof ENGINES)[number]): Promise<Finding> {
     return JSON.parse(stdout);
   };
   const failed = { problem: 'Its check crashed or hung.', remedy: engine.remedy };
-  if (!findings.has(engine))
-    findings.set(
-      engine,
-      run().catch(() => failed),
-    );
-  return findings.get(engine)!;
+  return entryOf(findings, engine, () => run().catch(() => failed));
 }
 
 /** A software adapter is the CPU with more steps, so it never passes; nor does a GPU too small to help. */

@@ -1,5 +1,5 @@
 import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
-import { InputError } from '@covtinet/core';
+import { entryOf, InputError } from '@covtinet/core';
 import {
   AttributeProto_AttributeType as AttributeType,
   ModelProtoSchema,
@@ -216,8 +216,7 @@ export class GraphWriter {
 
   /** Writes the same thing only once. */
   once(key: string, write: () => string[]): string[] {
-    if (!this.#written.has(key)) this.#written.set(key, write());
-    return this.#written.get(key)!;
+    return entryOf(this.#written, key, write);
   }
 
   #name(kind: string): string {

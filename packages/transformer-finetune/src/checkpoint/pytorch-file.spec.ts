@@ -2,24 +2,11 @@ import { expect, test } from '@jest/globals';
 import { InputError } from '@covtinet/core';
 import fc from 'fast-check';
 import { writeFileSync } from 'node:fs';
+import { legacyFile } from '../../../../tools/jest/pytorch-bytes.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { readPytorchFile } from './pytorch-file.js';
 
 const path = scratchFolder();
-const text = (value) => `U${String.fromCharCode(value.length)}${value}`;
-
-/** A legacy file of one [2, 3] tensor that starts at the second of its storage's seven numbers. */
-function legacyFile(rebuild = 'torch._utils\n_rebuild_tensor_v2') {
-  const storage = `(${text('storage')}ctorch\nFloatStorage\n${text('7')}${text('cpu')}K\x07NtQ`;
-  const tensors = `ccollections\nOrderedDict\n)R${text('w')}c${rebuild}\n(${storage}K\x01K\x02K\x03\x86K\x03K\x01\x86\x89NtRs`;
-  const pickles = ['\x8a\x0al\xfc\x9cF\xf9 j\xa8P\x19', 'M\xe9\x03', '}', tensors, `]${text('7')}a`].map(
-    (body) => `\x80\x02${body}.`,
-  );
-  const numbers = [BigUint64Array.of(7n), Float32Array.of(0, 1, 2, 3, 4, 5, 6)].map(({ buffer }) =>
-    Buffer.from(buffer),
-  );
-  return Buffer.concat([Buffer.from(pickles.join(''), 'latin1'), ...numbers]);
-}
 
 function read(bytes) {
   writeFileSync(path('model.bin'), bytes);

@@ -46,7 +46,8 @@ function firstTokenLogits(scope: Scope, { config, classes }: ClassifierPlan, fir
 }
 
 /** The layouts: from token ids, or from the states that the texts bring. */
-export const [FROM_IDS, FROM_STATES] = [0, 1];
+export const FROM_IDS = 0;
+const FROM_STATES = 1;
 
 export function classifierNetwork(plan: Omit<ClassifierPlan, 'layout'>): Network<Tokens> {
   const { width, firstPosition } = plan.config;

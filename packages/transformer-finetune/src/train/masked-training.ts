@@ -1,11 +1,11 @@
 import { InputError, note, parseOptions, Random, type RunControl } from '@covtinet/core';
-import { readTexts } from '@covtinet/datasets';
+import { corpusOption, readTexts } from '@covtinet/datasets';
 import type { Backend, Weights } from '@covtinet/tensor';
 import { fit, Scope, type Checkpoint, type FitResult } from '@covtinet/training';
 import { createHash } from 'node:crypto';
 import { hiddenCount, maskedNetwork, maskedObjective } from '../encoder/masked-language.js';
 import { estimateMemory } from './memory.js';
-import { corpusSchema, type AdaptSettings, type Corpus } from './options.js';
+import { type AdaptSettings, type Corpus } from './options.js';
 import type { Pretrained } from './pretrained.js';
 
 /** The share of the texts, and the most, that show how well hidden tokens are guessed. */
@@ -32,7 +32,7 @@ export async function planMaskedTraining(
   if (maskId === undefined)
     throw new InputError('bad-model', 'Its tokenizer has no mask token.', { file: name });
   const lines: string[] = [];
-  for (const source of parseOptions(corpusSchema, corpus)) {
+  for (const source of parseOptions(corpusOption, corpus)) {
     for await (const chunk of typeof source === 'string' ? readTexts(source, control) : [source.texts])
       for (const line of chunk) if (line.trim() !== '') lines.push(line);
   }

@@ -1,13 +1,10 @@
 import { parseOptions, withoutUndefined, type AnyExample } from '@covtinet/core';
-import { taskOptions } from '@covtinet/datasets';
+import { corpusOption, taskOptions } from '@covtinet/datasets';
 import { backendOptions } from '@covtinet/tensor';
 import { classifierFitOptions, fitOptions, type Resumable } from '@covtinet/training';
 import { z } from 'zod';
 import { recurrentSchema, type RecurrentStage } from '../encoder/recurrent-stage.js';
 import { readingSchema } from '../read-tokens.js';
-
-const corpusSource = z.union([z.string(), z.object({ texts: z.array(z.string()) })]);
-export const corpusSchema = z.union([z.array(corpusSource), corpusSource.transform((one) => [one])]);
 
 const pretrained = {
   /** `hf:` and a hub id or a folder. */
@@ -30,7 +27,7 @@ export const trainSchema = z.strictObject({
   /** Learn low-rank updates of this rank, and leave the encoder's own weights as they are. */
   lora: z.int().min(1).max(256).optional(),
   /** Unlabelled text, on which the encoder first trains as a masked language model. */
-  corpus: corpusSchema.default([]),
+  corpus: corpusOption.default([]),
   corpusEpochs: z.int().min(1).default(1),
 });
 
@@ -52,7 +49,7 @@ export type TrainSettings = z.output<typeof trainSchema> & {
   recurrentEpochs?: number;
 };
 export type AdaptSettings = z.output<typeof adaptSchema>;
-export type Corpus = z.input<typeof corpusSchema>;
+export type Corpus = z.input<typeof corpusOption>;
 export type AdaptOptions = z.input<typeof adaptSchema> & Omit<Resumable, 'checkpoint'>;
 export type TrainTransformerOptions = GivenOptions & Resumable & { valid?: readonly AnyExample[] };
 

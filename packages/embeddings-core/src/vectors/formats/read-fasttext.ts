@@ -1,3 +1,4 @@
+import { MAX_BUCKETS } from '../ngrams.js';
 import { InputError } from '@covtinet/core';
 import type { FastTextState } from '../word-vectors.js';
 import * as layout from './fasttext-layout.js';
@@ -7,8 +8,6 @@ import type { RowVisitor, SubwordModel } from './vector-file.js';
 const { LOSSES, MODELS } = layout;
 /** Far above the 6 that fastText suggests; hashing a word takes time in proportion. */
 const MAX_NGRAM = 256;
-/** Thirty times the published models' count. Tables by bucket are made before any row is read. */
-const MAX_BUCKETS = 2 ** 26;
 
 const int64 = (bytes: Buffer, at: number): number =>
   bytes.readUInt32LE(at) + bytes.readInt32LE(at + 4) * 2 ** 32;

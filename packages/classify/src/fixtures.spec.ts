@@ -1,0 +1,29 @@
+import { expect, test } from '@jest/globals';
+import { readManifest } from '@covtinet/core/node';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inRepository } from '../../../tools/jest/sample.js';
+import { load, MODEL_NAMES } from './index.js';
+
+const ROOT = inRepository('packages/classify/fixtures');
+const FIXTURES = readdirSync(ROOT).flatMap((format) =>
+  readdirSync(join(ROOT, format))
+    .filter((name) => !name.endsWith('.json'))
+    .map((name) => join(format, name)),
+);
+
+test.each(FIXTURES)('%s predicts as it did when it was saved', async (name) => {
+  const { texts, predictions } = JSON.parse(readFileSync(join(ROOT, `${name}.json`), 'utf8'));
+  const model = await load(join(ROOT, name), { device: 'cpu' });
+  const found = await model.predict(texts);
+  await model.dispose();
+  const near = (scores) =>
+    Object.fromEntries(Object.entries(scores).map(([label, score]) => [label, expect.closeTo(score, 4)]));
+  expect(found).toEqual(predictions.map((saved) => ({ ...saved, scores: near(saved.scores) })));
+});
+
+test('every kind of model has a fixture', async () => {
+  const manifests = await Promise.all(FIXTURES.map((name) => readManifest(join(ROOT, name))));
+  const family = (kind) => (kind === 'auto' ? 'ensemble' : kind.split(':')[0]);
+  expect(new Set(manifests.map(({ kind }) => family(kind)))).toEqual(new Set(MODEL_NAMES.map(family)));
+});

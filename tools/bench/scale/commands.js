@@ -1,0 +1,52 @@
+import { QUICK } from './inputs.js';
+
+const ENCODER = 'hf:distilbert/distilbert-base-uncased';
+const quick = QUICK.join(' ');
+
+/**
+ * Name → a command line, and the task of scale_peers.py that does the same. `A`, `B` and `C` stand for known words.
+ * Each writes to `out…`, which is cleared between them. The suites of the networks and transformers hold their peers.
+ */
+export const COMMANDS = {
+  '--help': { line: '--help', once: true },
+  doctor: { line: 'doctor', once: true },
+  quickstart: { line: 'quickstart --out out', once: true },
+  'train, svm': { line: 'train data.csv --model svm --out out', peer: 'train' },
+  'train, covtinet': { line: `train data.csv ${quick} --out out` },
+  'train, transformer': { line: `train few.csv --model ${ENCODER} --max-length 64 --epochs 1 --out out` },
+  adapt: { line: `adapt few.csv --model ${ENCODER} --max-length 64 --out out` },
+  'evaluate, svm': { line: 'evaluate svm data.csv', peer: 'evaluate' },
+  'predict, svm': { line: 'predict svm data.csv --out out.csv', peer: 'predict' },
+  'predict, cnn': { line: 'predict cnn data.csv --out out.csv' },
+  ensemble: { line: 'ensemble svm cnn --out out' },
+  export: { line: 'export cnn --format onnx --out out' },
+  normalize: { line: 'normalize data.csv' },
+  'embed word2vec': {
+    line: 'embed word2vec corpus.txt --epochs 2 --min-count 2 --out out.bin',
+    peer: 'word2vec',
+  },
+  'embed fasttext': {
+    line: 'embed fasttext corpus.txt --epochs 2 --min-count 2 --out out.vec',
+    peer: 'fasttext',
+  },
+  'embed glove': { line: 'embed glove corpus.txt --epochs 2 --min-count 2 --out out.bin' },
+  'vectors get': { line: 'vectors get vectors.bin A', peer: 'get' },
+  'vectors neighbors': { line: 'vectors neighbors vectors.bin A', peer: 'neighbors' },
+  'vectors similarity': { line: 'vectors similarity vectors.bin A B', peer: 'get' },
+  'vectors analogy': { line: 'vectors analogy vectors.bin A B C', peer: 'neighbors' },
+  'vectors evaluate': {
+    line: 'vectors evaluate vectors.bin --pairs pairs.tsv --analogies questions.txt',
+    peer: 'intrinsic',
+    isPeerSlow: true,
+  },
+  'vectors convert': { line: 'vectors convert vectors.bin --out out.vec', peer: 'convert' },
+  'corpus scrape': { line: 'corpus scrape pages --out out.jsonl', peer: 'scrape' },
+  'corpus clean': { line: 'corpus clean data.jsonl --out out.jsonl', peer: 'clean' },
+  'corpus sheets': { line: 'corpus sheets data.csv --out out', peer: 'sheets' },
+  'corpus agree': { line: 'corpus agree data.csv second.csv', peer: 'agree' },
+  'corpus merge': { line: 'corpus merge data.csv second.csv --out out.jsonl' },
+  'corpus split': { line: 'corpus split data.csv --out out' },
+  'corpus stats': { line: 'corpus stats data.csv' },
+  opinion: { line: 'opinion svm data.csv --out out' },
+  run: { line: 'run study.yaml --out out' },
+};

@@ -1,0 +1,56 @@
+// Every command and entry point at three sizes, each ten times the last, beside its peer where it has one.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { covtinet, node, python } from '../measure.js';
+import { CALLS } from '../scale/calls.js';
+import { COMMANDS } from '../scale/commands.js';
+import { DATA, inputsOf } from '../scale/inputs.js';
+
+/** A command is timed as a whole process, and a call by itself. Memory is always the process's. */
+const KINDS = {
+  covtinet: {
+    cases: COMMANDS,
+    peerKind: 'command',
+    ours(_, { line }, options) {
+      const words = JSON.parse(readFileSync(join(options.cwd, 'words.json'), 'utf8'));
+      return covtinet(
+        line.split(' ').map((word) => words['ABC'.indexOf(word)] ?? word),
+        options,
+      );
+    },
+    seconds: ({ seconds }) => seconds,
+  },
+  library: {
+    cases: CALLS,
+    peerKind: 'call',
+    ours: (name, _, options) => node('tools/bench/scale/calls.js', [name], options),
+    seconds: ({ stdout }) => Number(stdout),
+  },
+};
+
+function clearOutputs(folder) {
+  for (const name of readdirSync(folder))
+    if (name.startsWith('out')) rmSync(join(folder, name), { recursive: true });
+}
+
+export default async function scale({ report, threads, wanted }) {
+  const sizes = Object.entries(DATA).flatMap(([data, { usual }]) =>
+    [usual / 10, usual, usual * 10].map((count) => ({ data, count, isSmall: count < usual })),
+  );
+  for (const [kind, { cases, peerKind, ours, seconds }] of Object.entries(KINDS)) {
+    for (const [name, entry] of Object.entries(cases)) {
+      for (const { data, count, isSmall } of entry.once ? sizes.slice(0, 1) : sizes) {
+        const work = `${kind} ${name}: ${count} ${data}`;
+        if (!wanted(work)) continue;
+        const options = { cwd: await inputsOf(data, count), env: { OMP_NUM_THREADS: threads } };
+        clearOutputs(options.cwd);
+        const own = await ours(name, entry, options);
+        clearOutputs(options.cwd);
+        const hasPeer = entry.peer && (isSmall || !entry.isPeerSlow);
+        const peer = hasPeer ? await python('scale_peers.py', [peerKind, entry.peer], options) : undefined;
+        report({ work, unit: 's', ours: seconds(own), peer: peer && seconds(peer), peerName: 'Python' });
+        report({ work, unit: 'MB', ours: own.megabytes, peer: peer?.megabytes, peerName: 'Python' });
+      }
+    }
+  }
+}

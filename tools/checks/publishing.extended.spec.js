@@ -1,0 +1,156 @@
+// Releases a copy of the repository to a local registry, then uses what was published as a stranger would.
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { inRepository } from '../jest/sample.js';
+import { scratchFolder } from '../jest/scratch.js';
+import { examplesOf, exampleSite, writeExampleFiles } from './examples.js';
+import { copyRepository, emptyProject, npm, run, startRegistry } from './registry.js';
+
+const scratch = scratchFolder();
+const address = await exampleSite();
+const VERSION = '0.99.0';
+const NODES = [process.execPath, ...(process.env.COVTINET_NODES?.split(delimiter) ?? [])];
+const manifestOf = (folder) => JSON.parse(readFileSync(inRepository(`${folder}/package.json`), 'utf8'));
+const FOLDERS = [
+  ...readdirSync(inRepository('packages')).map((name) => `packages/${name}`),
+  'apps/experiment-runner',
+];
+const isOurs = (name) => name.startsWith('@covtinet/');
+
+let registry;
+const published = async (name) => (await fetch(registry + name)).json();
+
+beforeAll(async () => {
+  const copy = scratch('repository');
+  [registry] = await Promise.all([
+    startRegistry(scratch('tools')),
+    writeExampleFiles(scratch('files')),
+    copyRepository(copy).then(() => npm(copy, 'ci')),
+  ]);
+  await npm(copy, 'exec', '--', 'nx', 'release', VERSION, '--skip-publish');
+  writeFileSync(join(copy, '.npmrc'), `${registry.replace('http:', '')}:_authToken=any\n`);
+  await npm(copy, 'exec', '--', 'nx', 'release', 'publish', '--registry', registry);
+}, 900_000);
+
+test('a release is versioned, tagged and in the changelog', async () => {
+  const git = (...args) => run(scratch('repository'), 'git', ...args);
+  expect([await git('tag', '--points-at', 'HEAD'), await git('diff')]).toEqual([`v${VERSION}\n`, '']);
+  const changelog = await git('show', 'HEAD:CHANGELOG.md');
+  expect(changelog).toMatch(new RegExp(`^## ${VERSION} `));
+  expect(changelog).toContain(readFileSync(inRepository('CHANGELOG.md'), 'utf8'));
+});
+
+test('each package is published after those that it needs, at their new version', async () => {
+  for (const { name } of FOLDERS.map(manifestOf)) {
+    const { versions, time } = await published(name);
+    for (const [other, range] of Object.entries(versions[VERSION].dependencies).filter(([one]) =>
+      isOurs(one),
+    )) {
+      const isEarlier = (await published(other)).time[VERSION] < time[VERSION];
+      expect([name, other, range, isEarlier]).toEqual([name, other, `^${VERSION}`, true]);
+    }
+  }
+});
+
+/** Installs a published package in an empty folder. Only our own scope comes from the local registry. */
+async function install(folder) {
+  const cwd = emptyProject(scratch(folder));
+  const { versions } = await published(manifestOf(folder).name);
+  writeFileSync(
+    join(cwd, 'package.tgz'),
+    Buffer.from(await (await fetch(versions[VERSION].dist.tarball)).arrayBuffer()),
+  );
+  await npm(cwd, 'install', './package.tgz', `--@covtinet:registry=${registry}`);
+  const bytes = readdirSync(join(cwd, 'node_modules'), { recursive: true })
+    .map((name) => statSync(join(cwd, 'node_modules', name)))
+    .reduce((total, facts) => total + (facts.isFile() ? facts.size : 0), 0);
+  const stated = /It installs ([\d.]+) MB/.exec(
+    readFileSync(inRepository(`${folder}/README.md`), 'utf8'),
+  )?.[1];
+  const megabytes = Number((bytes / 1e6).toPrecision(2));
+  await run(
+    cwd,
+    process.execPath,
+    scratch('tools/node_modules/publint/src/cli.js'),
+    'package.tgz',
+    '--strict',
+  );
+  return {
+    cwd,
+    checkSize: () => expect(Math.abs(stated / megabytes - 1) < 0.3 ? megabytes : stated).toBe(megabytes),
+  };
+}
+
+/** The same program with `require`. */
+function asCommonJs(code) {
+  const imports = /^import (.*) from ('.*');$/gm;
+  const required = Array.from(
+    code.matchAll(imports),
+    ([, names, from]) => `const ${names} = require(${from});\n`,
+  );
+  return `${required.join('')}(async () => {${code.replace(imports, '')}})();\n`;
+}
+
+test.each(FOLDERS.slice(0, -1))('%s stands alone', async (folder) => {
+  const { cwd, checkSize } = await install(folder);
+  const [{ code }] = examplesOf(`${folder}/README.md`, address).filter(({ language }) => language === 'js');
+  const programs = { 'example.mjs': code, 'example.cjs': asCommonJs(code) };
+  const attw = scratch('tools/node_modules/@arethetypeswrong/cli/dist/index.js');
+  await run(cwd, process.execPath, attw, 'package.tgz', '--profile', 'esm-only', '--no-definitely-typed');
+  for (const [name, program] of Object.entries(programs)) {
+    writeFileSync(join(cwd, name), program);
+    cpSync(scratch('files'), join(cwd, `files-${name}`), { recursive: true });
+    expect(await run(join(cwd, `files-${name}`), process.execPath, join(cwd, name))).not.toBe('');
+  }
+  // Node's types are the user's own dependency.
+  const types = ['--types', 'node', '--typeRoots', inRepository('node_modules/@types')];
+  const flags = ['--noEmit', '--strict', '--checkJs', '--module', 'nodenext', '--lib', 'es2023', ...types];
+  await run(
+    cwd,
+    process.execPath,
+    inRepository('node_modules/typescript/bin/tsc'),
+    ...flags,
+    ...Object.keys(programs),
+  );
+  rmSync(cwd, { recursive: true });
+  checkSize();
+});
+
+describe('the command line runs the main job on each Node', () => {
+  async function quickstart(cwd) {
+    for (const [index, node] of NODES.entries()) {
+      const args = ['quickstart', '--json', '--out', `out-${index}`];
+      const { failures, test, report } = JSON.parse(
+        await run(cwd, node, 'node_modules/.bin/covtinet', ...args),
+      );
+      expect([failures, test.accuracy > 0.6, existsSync(join(cwd, report))]).toEqual([[], true, true]);
+    }
+  }
+
+  test('from the registry', async () => {
+    const { cwd, checkSize } = await install(FOLDERS.at(-1));
+    await quickstart(cwd);
+    checkSize();
+  });
+
+  test('from a git URL', async () => {
+    const cwd = emptyProject(scratch('from-git'));
+    await npm(cwd, 'install', `git+${pathToFileURL(scratch('repository'))}`);
+    await quickstart(cwd);
+  });
+});
+
+test('the root, which a git URL installs, depends on all that the packages do', () => {
+  const needed = FOLDERS.flatMap((folder) => Object.entries(manifestOf(folder).dependencies));
+  expect(manifestOf('.').dependencies).toEqual(Object.fromEntries(needed.filter(([name]) => !isOurs(name))));
+});
+
+test('no script needs more of a shell than &&, which Windows has too', () => {
+  const scripts = ['.', ...FOLDERS].flatMap((folder) => Object.values(manifestOf(folder).scripts ?? {}));
+  const commands = scripts.flatMap((script) => script.split(' && '));
+  expect(
+    commands.filter((command) => !/^(node|npm|nx|eslint|prettier|tsc|knip)( [\w./=:-]+)*$/.test(command)),
+  ).toEqual([]);
+});

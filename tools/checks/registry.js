@@ -1,0 +1,88 @@
+// A copy of this repository, and a Verdaccio on this machine to publish it to.
+import { afterAll } from '@jest/globals';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { inRepository } from '../jest/sample.js';
+
+/** Verdaccio 6.9 needs Node 22. */
+const TOOLS = ['verdaccio@6.8', 'publint@0.3', '@arethetypeswrong/cli@0.18'];
+
+// npm's own variables would tie a child to this workspace.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(package|lifecycle|config_(local_)?prefix)|NODE_PATH|INIT_CWD)/.test(name),
+  ),
+);
+Object.assign(env, {
+  ONNXRUNTIME_NODE_INSTALL: 'skip',
+  npm_config_audit: 'false',
+  npm_config_prefer_offline: 'true',
+});
+
+/** Gives what a program prints. If it fails, the error holds that too. */
+export const run = (cwd, program, ...args) =>
+  promisify(execFile)(program, args, { cwd, env, maxBuffer: Infinity }).then(
+    ({ stdout }) => stdout,
+    (error) => Promise.reject(new Error(`${error.message}${error.stdout}`)),
+  );
+export const npm = (cwd, ...args) => run(cwd, process.execPath, process.env.npm_execpath, ...args);
+
+export function emptyProject(folder) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{}');
+  return folder;
+}
+
+/** Commits the working tree, as it is, in a new repository. */
+export async function copyRepository(folder) {
+  const listed = await run(
+    inRepository(''),
+    'git',
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+  );
+  for (const file of listed.split('\0').filter((name) => name && existsSync(inRepository(name))))
+    cpSync(inRepository(file), join(folder, file));
+  const steps = [
+    'init -b main',
+    'config user.name test',
+    'config user.email test@example.com',
+    'add .',
+    'commit -m copy',
+  ];
+  for (const step of steps) await run(folder, 'git', ...step.split(' '));
+}
+
+let server;
+afterAll(() => void server?.kill());
+
+/** Installs the checking tools in `folder`, and starts a registry that knows no other. Gives its address. */
+export async function startRegistry(folder) {
+  await npm(emptyProject(folder), 'install', ...TOOLS);
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const host = `127.0.0.1:${probe.address().port}`;
+  await once(probe.close(), 'close');
+  const config = {
+    storage: 'storage',
+    listen: host,
+    packages: { '**': { access: '$all', publish: '$all' } },
+  };
+  writeFileSync(join(folder, 'config.yaml'), JSON.stringify(config));
+  server = spawn(process.execPath, ['node_modules/verdaccio/bin/verdaccio', '-c', 'config.yaml'], {
+    cwd: folder,
+    env,
+  });
+  await new Promise((resolve, reject) => {
+    server.stdout.on('data', (text) => String(text).includes(host) && resolve());
+    server.on('exit', () => reject(new Error('Verdaccio stopped.')));
+  });
+  return `http://${host}/`;
+}
