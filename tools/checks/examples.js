@@ -25,7 +25,7 @@ export function examplesOf(file, address) {
 /** Serves some of the sample as news pages, and gives the address of their sitemap. */
 export async function exampleSite() {
   const sample = await readSample();
-  const pages = Object.fromEntries([0, 1, 2, 3].map((at) => [`/${at}`, page(sample[at].text)]));
+  const pages = Object.fromEntries(sample.slice(0, 10).map(({ text }, at) => [`/${at}`, page(text)]));
   const routes = { ...pages };
   const { url } = await site(routes);
   routes['/sitemap.xml'] = sitemap(Object.keys(pages).map(url));

@@ -1,7 +1,7 @@
 // Releases a copy of the repository to a local registry, then uses what was published as a stranger would.
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inRepository } from '../jest/sample.js';
 import { scratchFolder } from '../jest/scratch.js';
@@ -27,7 +27,7 @@ beforeAll(async () => {
   [registry] = await Promise.all([
     startRegistry(scratch('tools')),
     writeExampleFiles(scratch('files')),
-    copyRepository(copy).then(() => npm(copy, 'ci')),
+    copyRepository(copy),
   ]);
   await npm(copy, 'exec', '--', 'nx', 'release', VERSION, '--skip-publish');
   writeFileSync(join(copy, '.npmrc'), `${registry.replace('http:', '')}:_authToken=any\n`);
@@ -54,34 +54,44 @@ test('each package is published after those that it needs, at their new version'
   }
 });
 
-/** Installs a published package in an empty folder. Only our own scope comes from the local registry. */
+const tarballOf = async (folder) => (await published(manifestOf(folder).name)).versions[VERSION].dist.tarball;
+
+test('publint and are-the-types-wrong find nothing', async () => {
+  cpSync(inRepository('tools/checks/lint-tarballs.js'), scratch('tools/lint.mjs'));
+  const tarballs = await Promise.all(FOLDERS.map(tarballOf));
+  expect(JSON.parse(await run(scratch('tools'), process.execPath, 'lint.mjs', ...tarballs))).toEqual([]);
+});
+
+/**
+ * Makes a published package the one dependency of a project. npm removes all that it does not need, and keeping the
+ * rest saves minutes. Only our own scope comes from the local registry.
+ */
 async function install(folder) {
-  const cwd = emptyProject(scratch(folder));
-  const { versions } = await published(manifestOf(folder).name);
-  writeFileSync(
-    join(cwd, 'package.tgz'),
-    Buffer.from(await (await fetch(versions[VERSION].dist.tarball)).arrayBuffer()),
-  );
-  await npm(cwd, 'install', './package.tgz', `--@covtinet:registry=${registry}`);
+  const [cwd, file] = [emptyProject(scratch('user')), `${basename(folder)}.tgz`];
+  writeFileSync(join(cwd, file), Buffer.from(await (await fetch(await tarballOf(folder))).arrayBuffer()));
+  await npm(cwd, 'install', `./${file}`, `--@covtinet:registry=${registry}`);
+  const needed = new Set([manifestOf(folder).name]);
+  for (const name of needed)
+    for (const other of Object.keys((await published(name)).versions[VERSION].dependencies).filter(isOurs))
+      needed.add(other);
+  const installed = readdirSync(join(cwd, 'node_modules/@covtinet')).map((name) => `@covtinet/${name}`);
+  expect(installed.sort()).toEqual([...needed].filter(isOurs).sort());
+
   const bytes = readdirSync(join(cwd, 'node_modules'), { recursive: true })
     .map((name) => statSync(join(cwd, 'node_modules', name)))
     .reduce((total, facts) => total + (facts.isFile() ? facts.size : 0), 0);
   const stated = /It installs ([\d.]+) MB/.exec(
     readFileSync(inRepository(`${folder}/README.md`), 'utf8'),
   )?.[1];
-  const megabytes = Number((bytes / 1e6).toPrecision(2));
-  await run(
-    cwd,
-    process.execPath,
-    scratch('tools/node_modules/publint/src/cli.js'),
-    'package.tgz',
-    '--strict',
-  );
-  return {
-    cwd,
-    checkSize: () => expect(Math.abs(stated / megabytes - 1) < 0.3 ? megabytes : stated).toBe(megabytes),
-  };
+  // Other people's packages grow, so a README may be half wrong.
+  expect(bytes / 1e6).toBeLessThan(1.5 * stated);
+  expect(bytes / 1e6).toBeGreaterThan(stated / 1.5);
+  return cwd;
 }
+
+/** Those without ONNX Runtime come first, so that it is installed once. */
+const isLarge = (folder) => readFileSync(inRepository(`${folder}/README.md`), 'utf8').includes('ONNXRUNTIME');
+const PACKAGES = FOLDERS.slice(0, -1).toSorted((a, b) => isLarge(a) - isLarge(b));
 
 /** The same program with `require`. */
 function asCommonJs(code) {
@@ -93,20 +103,31 @@ function asCommonJs(code) {
   return `${required.join('')}(async () => {${code.replace(imports, '')}})();\n`;
 }
 
-test.each(FOLDERS.slice(0, -1))('%s stands alone', async (folder) => {
-  const { cwd, checkSize } = await install(folder);
+test.each(PACKAGES)('%s stands alone', async (folder) => {
+  const cwd = await install(folder);
   const [{ code }] = examplesOf(`${folder}/README.md`, address).filter(({ language }) => language === 'js');
   const programs = { 'example.mjs': code, 'example.cjs': asCommonJs(code) };
-  const attw = scratch('tools/node_modules/@arethetypeswrong/cli/dist/index.js');
-  await run(cwd, process.execPath, attw, 'package.tgz', '--profile', 'esm-only', '--no-definitely-typed');
   for (const [name, program] of Object.entries(programs)) {
     writeFileSync(join(cwd, name), program);
-    cpSync(scratch('files'), join(cwd, `files-${name}`), { recursive: true });
-    expect(await run(join(cwd, `files-${name}`), process.execPath, join(cwd, name))).not.toBe('');
+    rmSync(scratch('work'), { recursive: true, force: true });
+    cpSync(scratch('files'), scratch('work'), { recursive: true });
+    expect(await run(scratch('work'), process.execPath, join(cwd, name))).not.toBe('');
   }
   // Node's types are the user's own dependency.
   const types = ['--types', 'node', '--typeRoots', inRepository('node_modules/@types')];
-  const flags = ['--noEmit', '--strict', '--checkJs', '--module', 'nodenext', '--lib', 'es2023', ...types];
+  const flags = [
+    '--noEmit',
+    '--strict',
+    '--checkJs',
+    '--module',
+    'nodenext',
+    '--lib',
+    'es2023',
+    '--tsBuildInfoFile',
+    'checked',
+    '--incremental',
+    ...types,
+  ];
   await run(
     cwd,
     process.execPath,
@@ -114,8 +135,6 @@ test.each(FOLDERS.slice(0, -1))('%s stands alone', async (folder) => {
     ...flags,
     ...Object.keys(programs),
   );
-  rmSync(cwd, { recursive: true });
-  checkSize();
 });
 
 describe('the command line runs the main job on each Node', () => {
@@ -130,9 +149,8 @@ describe('the command line runs the main job on each Node', () => {
   }
 
   test('from the registry', async () => {
-    const { cwd, checkSize } = await install(FOLDERS.at(-1));
+    const cwd = await install(FOLDERS.at(-1));
     await quickstart(cwd);
-    checkSize();
   });
 
   test('from a git URL', async () => {

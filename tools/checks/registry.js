@@ -2,14 +2,14 @@
 import { afterAll } from '@jest/globals';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { inRepository } from '../jest/sample.js';
 
 /** Verdaccio 6.9 needs Node 22. */
-const TOOLS = ['verdaccio@6.8', 'publint@0.3', '@arethetypeswrong/cli@0.18'];
+const TOOLS = ['verdaccio@6.8', 'publint@0.3', '@arethetypeswrong/core@0.18'];
 
 // npm's own variables would tie a child to this workspace.
 const env = Object.fromEntries(
@@ -37,7 +37,7 @@ export function emptyProject(folder) {
   return folder;
 }
 
-/** Commits the working tree, as it is, in a new repository. */
+/** Commits the working tree, as it is, in a new repository, which borrows this one's tools and libraries. */
 export async function copyRepository(folder) {
   const listed = await run(
     inRepository(''),
@@ -58,6 +58,12 @@ export async function copyRepository(folder) {
     'commit -m copy',
   ];
   for (const step of steps) await run(folder, 'git', ...step.split(' '));
+  const link = (target, name) => symlinkSync(target, join(folder, 'node_modules', name));
+  mkdirSync(join(folder, 'node_modules', '@covtinet'), { recursive: true });
+  for (const name of readdirSync(inRepository('node_modules')))
+    if (!name.includes('covtinet')) link(inRepository(`node_modules/${name}`), name);
+  for (const name of readdirSync(join(folder, 'packages')))
+    link(join(folder, 'packages', name), `@covtinet/${name}`);
 }
 
 let server;

@@ -28,13 +28,7 @@ async function networks(): Promise<Family> {
 }
 
 async function transformers(): Promise<Family> {
-  const found = await import('@covtinet/transformer-finetune').catch((cause: NodeJS.ErrnoException) => {
-    if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
-    throw new InputError('bad-option', 'Transformers need a package that is not installed.', {
-      remedy: 'Run: npm install @covtinet/transformer-finetune',
-      cause,
-    });
-  });
+  const found = await import('@covtinet/transformer-finetune');
   return {
     train: found.trainTransformer,
     load: found.loadTransformer,

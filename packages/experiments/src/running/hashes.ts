@@ -53,11 +53,9 @@ export async function codeVersion(): Promise<string> {
   const roots = new Map([['@covtinet/experiments', fileURLToPath(new URL('../..', import.meta.url))]]);
   const hashes: Record<string, unknown> = {};
   for (const [name, root] of roots) {
-    const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+    const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
     hashes[name] = [dependencies, await hashContent(join(root, 'dist'), /\.(js|wasm)$/)];
-    for (const other of Object.keys({ ...dependencies, ...peerDependencies }).filter((one) =>
-      one.startsWith('@covtinet/'),
-    )) {
+    for (const other of Object.keys(dependencies ?? {}).filter((one) => one.startsWith('@covtinet/'))) {
       const folders = createRequire(join(root, 'package.json')).resolve.paths(other) ?? [];
       const manifest = folders.map((folder) => join(folder, other, 'package.json')).find(existsSync);
       if (manifest && !roots.has(other)) roots.set(other, dirname(manifest));
