@@ -61,9 +61,10 @@ async function addExamples(
     labelsOfRows(table, rows, roles.labels, settings.multiLabel).forEach((labels, index) => {
       const [text, id] = [textOf(rows[index], roles), idOf(rows[index], roles)];
       if (isEmpty(text) || !labels) return void skipped.push(rows[index].line);
-      const example = settings.multiLabel ? { text, labels } : { text, label: labels[0] };
+      const example: AnyExample = settings.multiLabel ? { text, labels } : { text, label: labels[0] };
+      if (id !== undefined) example.id = id;
       cells?.push(cellsOf(table, rows[index]));
-      examples.push(id === undefined ? example : { ...example, id });
+      examples.push(example);
     });
     if (skipped.length === rows.length) {
       throw new InputError('bad-data', 'No row has both a text and a label.', {

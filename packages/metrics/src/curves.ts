@@ -9,14 +9,18 @@ export function cutsOf(
   checkCounts(applies, scores);
   if (!scores.every(Number.isFinite))
     throw new InputError('bad-data', 'Every score must be a finite number.');
-  const order = [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
-  let right = 0;
-  return order.flatMap((index, place) => {
-    right += Number(applies[index]);
-    return scores[order[place + 1]] === scores[index]
-      ? []
-      : [{ threshold: scores[index], right, chosen: place + 1 }];
-  });
+  // Typed arrays sort several times as fast as anything with a comparison function.
+  const all = Float64Array.from(scores).sort().reverse();
+  const positives = Float64Array.from(scores.filter((_, index) => applies[index]))
+    .sort()
+    .reverse();
+  const cuts = [];
+  for (let place = 0, right = 0; place < all.length; place++) {
+    if (all[place + 1] === all[place]) continue;
+    while (positives[right] >= all[place]) right++;
+    cuts.push({ threshold: all[place], right, chosen: place + 1 });
+  }
+  return cuts;
 }
 
 /** One label's ROC curve from (0, 0), and the area under it. That is NaN if the label always applies, or never. */

@@ -19,11 +19,13 @@ export function bootstrapInterval<Label>(
   checkCounts(expected, predicted);
   const random = new Random(seed, 'bootstrap');
   const scores = Float64Array.from({ length: resamples }, () => {
-    const drawn = expected.map(() => random.below(expected.length));
-    return score(
-      drawn.map((index) => expected[index]),
-      drawn.map((index) => predicted[index]),
-    );
+    const [truths, guesses] = [expected.slice(), predicted.slice()];
+    for (let at = 0; at < truths.length; at++) {
+      const drawn = random.below(truths.length);
+      truths[at] = expected[drawn];
+      guesses[at] = predicted[drawn];
+    }
+    return score(truths, guesses);
   }).sort();
   const quantile = (share: number): number => {
     const place = share * (resamples - 1);

@@ -20,6 +20,7 @@ import {
   type Row,
 } from '@covtinet/datasets';
 import { scoreClassification, scoreMultiLabel, type ClassificationScores } from '@covtinet/metrics';
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { aspectFinder, COVID_ASPECTS } from './aspects.js';
 import { DATE_ORDERS, DateColumn, findDateColumn } from './dates.js';
@@ -103,24 +104,27 @@ function keptLabel({ labels }: Classifier, wanted: string): string {
   });
 }
 
+/** The model's labels for each labelled text, once it has been asked, so that it is asked only once. */
+type Answered = Map<string, readonly string[] | undefined>;
+
 async function scoreAspects(
   model: Classifier,
   examples: AnyExample[],
+  answered: Answered,
   aspectsOf: (text: string) => (string | null)[],
   control: RunControl,
 ): Promise<Opinion['scores']> {
-  const predictions = await model.predict(
-    examples.map(({ text }) => text),
-    control,
+  const unasked = [...answered].filter(([, labels]) => !labels).map(([text]) => text);
+  (await model.predict(unasked, control)).forEach((answer, row) =>
+    answered.set(unasked[row], labelsOf(answer)),
   );
   const members = new Map<string | null, number[]>();
   examples.forEach(({ text }, row) =>
     aspectsOf(text).forEach((aspect) => entryOf(members, aspect, () => []).push(row)),
   );
   return [...members].map(([aspect, rows]) => {
-    const [expected, predicted] = [examples, predictions].map((list) =>
-      rows.map((row) => labelsOf(list[row])),
-    );
+    const expected = rows.map((row) => labelsOf(examples[row]));
+    const predicted = rows.map((row) => answered.get(examples[row].text)!);
     const scores = model.multiLabel
       ? scoreMultiLabel(expected, predicted, model.labels)
       : scoreClassification(expected.flat(), predicted.flat(), model.labels);
@@ -165,6 +169,7 @@ export async function analyzeOpinion(
       );
   }
 
+  const answered: Answered = new Map(labelled.map(({ text }) => [text, undefined]));
   const labels = model ? [...model.labels] : ['positive', 'neutral', 'negative'];
   const groups = ['all', ...(kept === undefined ? [] : [kept])].map((name) => new GroupTally(name));
   const cells = new Map<string, Opinion['cells'][number]>();
@@ -178,12 +183,16 @@ export async function analyzeOpinion(
         rows.map(({ text }) => text),
         { signal },
       );
-    const read = batch.map((row) => ({ ...row, reading: readText(row.text, lexicon) }));
-    const verdicts = await ask(filter, read);
-    const chosen = read.filter((_, row) => !verdicts || labelsOf(verdicts[row]).includes(kept!));
+    // The lexicon works here while the first model works on its threads.
+    const [first, read] = await Promise.all([
+      ask(filter ?? model, batch),
+      setImmediate().then(() => batch.map((row) => ({ ...row, reading: readText(row.text, lexicon) }))),
+    ]);
+    const chosen = read.filter((_, row) => !filter || labelsOf(first![row]).includes(kept!));
     [read, chosen].forEach((rows, group) => rows.forEach(({ reading }) => groups[group]?.add(reading)));
-    const answers = await ask(model, chosen);
+    const answers = filter ? await ask(model, chosen) : first;
     chosen.forEach(({ text, month, reading }, row) => {
+      if (answers && answered.has(text)) answered.set(text, labelsOf(answers[row]));
       for (const aspect of aspectsOf(text)) {
         const key = JSON.stringify([month, aspect]);
         const cell = entryOf(cells, key, () => ({ aspect, month, texts: 0, counts: labels.map(() => 0) }));
@@ -216,6 +225,6 @@ export async function analyzeOpinion(
     cells: [...cells.keys()].sort().map((key) => cells.get(key)!),
     series,
     groups: groups.map((group) => group.finish()),
-    scores: model ? await scoreAspects(model, labelled, aspectsOf, { signal, onProgress }) : [],
+    scores: model ? await scoreAspects(model, labelled, answered, aspectsOf, { signal, onProgress }) : [],
   };
 }

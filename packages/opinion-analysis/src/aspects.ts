@@ -70,10 +70,11 @@ export function aspectFinder(aspects: Record<string, string[]>): (text: string) 
       const [words, end] = [tokenize(keyword.replace(/^#|\*$/g, '')), keyword.endsWith('*') ? '' : ' '];
       return words.length === 0 ? [] : [` ${words.join(' ')}${end}`, ` ${words.join('')}${end}`];
     });
-    return { name, forms: [...new Set(forms)] };
+    const escaped = forms.map((form) => form.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+    return { name, pattern: new RegExp(escaped.join('|') || '(?!)') };
   });
   return (text) => {
     const line = ` ${wordsOf(text).join(' ')} `;
-    return needles.filter(({ forms }) => forms.some((form) => line.includes(form))).map(({ name }) => name);
+    return needles.filter(({ pattern }) => pattern.test(line)).map(({ name }) => name);
   };
 }

@@ -1,10 +1,18 @@
 import { tokenize } from '@covtinet/bengali-normalizer';
-import { countLexicon, strictTweetWords, type LexiconCounts } from '@covtinet/tweet-normalizer';
+import {
+  countLexicon,
+  LEXICON_FEATURES,
+  strictTweetWords,
+  type LexiconCounts,
+} from '@covtinet/tweet-normalizer';
 import type { Polarity } from './lexicon.js';
 
 const CLASSES = ['positive', 'neutral', 'negative'] as const;
 type PolarityClass = (typeof CLASSES)[number];
 const TOP_WORDS = 40;
+const SIGNS = LEXICON_FEATURES.map(
+  (name) => Number(name.startsWith('positive')) - Number(name.startsWith('negative')),
+);
 
 /** What a lexicon says of some texts. */
 export interface TextGroup {
@@ -24,10 +32,8 @@ export interface Reading {
 /** With no `lexicon`, a text has the polarity of most of its sentiment words, emoticons, hashtags and slang. */
 export function readText(text: string, lexicon?: Polarity): Reading {
   const counts = countLexicon(text);
-  const sign = (name: string): number =>
-    Number(name.startsWith('positive')) - Number(name.startsWith('negative'));
   const score =
-    lexicon?.(text) ?? Object.entries(counts).reduce((total, [name, count]) => total + sign(name) * count, 0);
+    lexicon?.(text) ?? LEXICON_FEATURES.reduce((total, name, at) => total + SIGNS[at] * counts[name], 0);
   const words = /\p{Script=Bengali}/u.test(text)
     ? tokenize(text, { stopWords: true })
     : strictTweetWords(text);
@@ -44,8 +50,7 @@ export class GroupTally {
     const own = this.#classes.get(polarity)!;
     own.texts++;
     for (const word of words) own.words.set(word, (own.words.get(word) ?? 0) + 1);
-    for (const [name, count] of Object.entries(counts))
-      this.#counts[name] = (this.#counts[name] ?? 0) + count;
+    for (const name of LEXICON_FEATURES) this.#counts[name] = (this.#counts[name] ?? 0) + counts[name];
   }
 
   finish(): TextGroup {

@@ -1,5 +1,5 @@
 // Every command and entry point at three sizes, each ten times the last, beside its peer where it has one.
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { covtinet, node, python } from '../measure.js';
 import { CALLS } from '../scale/calls.js';
@@ -13,10 +13,9 @@ const KINDS = {
     peerKind: 'command',
     ours(_, { line }, options) {
       const words = JSON.parse(readFileSync(join(options.cwd, 'words.json'), 'utf8'));
-      return covtinet(
-        line.split(' ').map((word) => words['ABC'.indexOf(word)] ?? word),
-        options,
-      );
+      const args = line.split(' ').map((word) => words['ABC'.indexOf(word)] ?? word);
+      const isThreaded = /^(quickstart|train|adapt|evaluate|predict|embed|opinion|run) /.test(line);
+      return covtinet(isThreaded ? [...args, '--threads', options.env.OMP_NUM_THREADS] : args, options);
     },
     seconds: ({ seconds }) => seconds,
   },
@@ -46,6 +45,8 @@ export default async function scale({ report, threads, wanted }) {
         clearOutputs(options.cwd);
         const own = await ours(name, entry, options);
         clearOutputs(options.cwd);
+        if (entry.needs && !existsSync(join(options.cwd, 'svm.pickle')))
+          await python('scale_peers.py', [peerKind, entry.needs], options);
         const hasPeer = entry.peer && (isSmall || !entry.isPeerSlow);
         const peer = hasPeer ? await python('scale_peers.py', [peerKind, entry.peer], options) : undefined;
         report({ work, unit: 's', ours: seconds(own), peer: peer && seconds(peer), peerName: 'Python' });

@@ -5,6 +5,7 @@ import { RowWriter, type SparseRows } from '../sparse-rows.js';
 const START = hashText('');
 /** A longer token, such as a link, gives character n-grams only this far. */
 const MAX_WORD_LENGTH = 100;
+const MAX_KNOWN_WORDS = 2 ** 17;
 
 /** Calls `see` with the column of each n-gram of a text's words. */
 type Walk = (words: string[], see: (column: number) => void) => void;
@@ -40,7 +41,9 @@ function charNgrams({ charNgrams: [shortest, longest] }: FeatureSettings, column
   return (words, see) => {
     for (const word of words) {
       let columns = known.get(word);
-      if (!columns) known.set(word, (columns = columnsOf(word)));
+      if (!columns && known.size === MAX_KNOWN_WORDS) known.clear();
+      // A copy, because a slice would keep its whole text alive.
+      if (!columns) known.set(` ${word}`.slice(1), (columns = columnsOf(word)));
       for (let at = 0; at < columns.length; at++) see(columns[at]);
     }
   };
@@ -48,6 +51,9 @@ function charNgrams({ charNgrams: [shortest, longest] }: FeatureSettings, column
 
 const NGRAM_KINDS = { words: wordNgrams, chars: charNgrams };
 export type NgramKind = keyof typeof NGRAM_KINDS;
+
+/** A finished index keeps its walk, and so the words that it knows, from one call to the next. */
+const finders = new WeakMap<HashIndex, Walk>();
 
 /** How often each text has each n-gram of `index`. With `grow`, new ones are added to it. */
 export function countNgrams(
@@ -57,7 +63,12 @@ export function countNgrams(
   index: HashIndex,
   grow: boolean,
 ): SparseRows {
-  const walk = NGRAM_KINDS[kind](settings, grow ? (hash) => index.add(hash) : (hash) => index.find(hash));
+  if (!grow && !finders.has(index))
+    finders.set(
+      index,
+      NGRAM_KINDS[kind](settings, (hash) => index.find(hash)),
+    );
+  const walk = grow ? NGRAM_KINDS[kind](settings, (hash) => index.add(hash)) : finders.get(index)!;
   const rows = new RowWriter();
   // For each column, one past its latest entry.
   let latest = new Int32Array(Math.max(1024, index.size));

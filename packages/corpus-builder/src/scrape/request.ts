@@ -42,7 +42,7 @@ export interface Reply {
 }
 
 /** Reads a stream, and gives up once it has more than `maxBytes`. */
-export async function readLimited(stream: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
+async function readLimited(stream: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {

@@ -1,14 +1,16 @@
+import { explainFileError } from '@covtinet/core/node';
 import { groupBy, InputError, note, parseOptions, type RunControl } from '@covtinet/core';
-import { openBytes } from '@covtinet/datasets';
 import { decodeBuffer } from 'encoding-sniffer';
 import { setMaxListeners } from 'node:events';
+import { readFileSync, statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { extractArticle, selectorsSchema } from './article.js';
 import { openCrawlFile } from './crawl-file.js';
 import { Crawler, linkTo, type Link, type Page } from './crawler.js';
 import { addressesIn } from './listing.js';
-import { isPrivateAddress, readLimited, Skip } from './request.js';
+import { isPrivateAddress, Skip } from './request.js';
 import { readSeeds } from './seeds.js';
 
 /** The sitemap protocol's own limit, and a generous one for a page. */
@@ -62,6 +64,17 @@ function textOf({ body, headers }: Pick<Page, 'body' | 'headers'>): string {
   }
   const transportLayerEncodingLabel = /charset="?([\w-]+)/i.exec(headers['content-type'] ?? '')?.[1];
   return decodeBuffer(bytes, { transportLayerEncodingLabel, defaultEncoding: 'utf-8' });
+}
+
+/** Pages are small, and one blocking read costs far less than a stream. */
+async function readSaved(file: string): Promise<Buffer> {
+  await setImmediate();
+  try {
+    if (statSync(file).size > MAX_LISTING_BYTES) throw new Skip('too large');
+    return readFileSync(file);
+  } catch (error) {
+    throw explainFileError(error, file);
+  }
 }
 
 export async function scrape(
@@ -145,9 +158,7 @@ export async function scrape(
 
   for (const file of saved)
     if (!stop.aborted)
-      await visit(file, async () =>
-        take(file, { body: await readLimited(openBytes(file), MAX_LISTING_BYTES), headers: {} }),
-      );
+      await visit(file, async () => take(file, { body: await readSaved(file), headers: {} }));
   await visitAll(links, 0);
   stop.throwIfAborted();
   return summary;
