@@ -51,10 +51,8 @@ export class WordStrip {
     );
     const [[rows], first] = [this.#mask.shape, constant(Int32Array.of(0))];
     const places = concat([first, range(rows), first], 0);
-    this.#windows = concat(
-      OFFSETS.map((offset) => reshape(slice(places, 0, offset, rows), [rows, 1])),
-      1,
-    );
+    // WebGPU cannot slice integers.
+    this.#windows = gather(places, add(reshape(range(rows), [rows, 1]), constant(Int32Array.from(OFFSETS))));
   }
 
   /** A convolution over three words, which sees zeros past either end of a text. */

@@ -77,10 +77,10 @@ async function compare(pretrained, model, { task, network, objective, batch, ids
   ];
   // A key's bias has no true gradient, so the tiniest gradients are judged against the whole.
   const relative = (gap, at) => gap / Math.max(norm(arrays[names[at]].data), 1e-3 * whole);
-  expect(norm(gaps) / whole).toBeLessThan(1e-4);
   // In float32, PyTorch itself is over 1e-4 from this answer for some weights of XLM-R and ALBERT.
   const allowed = (own) => Math.max(1e-4, 2 * own);
-
+  const isAlbert = model === 'albert/albert-base-v2';
+  expect(norm(gaps) / whole).toBeLessThan(isAlbert ? allowed(norm(rounding) / whole) : 1e-4);
   expect(Math.max(...gaps.map(relative))).toBeLessThan(allowed(Math.max(...rounding.map(relative))));
   const unmatched = Object.keys(arrays).filter(
     (name) => !ours[name] && !/decoder|projector|lm_head/.test(name),
