@@ -27,13 +27,19 @@ test('valid UTF-8 is read as such, however short and wherever the chunks end', a
 test.each(['café', 'it’s £5', '1,naïve naïve,pos', '“ok” €', 'Avgvi †mvbvi evsjv'])(
   'windows-1252 whose first odd byte comes late: %s',
   async (odd) => {
-    const start = 'plain words\n'.repeat(100);
-    expect(await textOf([Buffer.from(start), iconv.encode(odd, 'windows-1252')])).toBe(start + odd);
+    const [start, row] = ['plain words\n'.repeat(100), `we saw that ${odd} was in the morning paper\n`];
+    expect(await textOf([Buffer.from(start), iconv.encode(row, 'windows-1252')])).toBe(start + row);
   },
 );
 
+test('curly quotes that come long after the first accent are still windows-1252', async () => {
+  const parts = ['the café was open in the morning\n', '“it’s shut”\n'];
+  expect(await textOf(parts.map((part) => iconv.encode(part, 'windows-1252')))).toBe(parts.join(''));
+});
+
 test.each([
   ['windows-1251', 'Это очень хороший фильм, и мы не хотели, чтобы он заканчивался\n'],
+  ['windows-1250', 'To był bardzo dobry film, żałuję że się skończył, ale pójdę jeszcze raz\n'],
   ['gbk', '今天天气很好，我们去公园玩吧。这个电影非常好看\n'],
   ['shift_jis', '今日はいい天気ですね。映画を見ました\n'],
   ['utf-16le', '\uFEFFভালো 😷\n'],
@@ -52,6 +58,13 @@ test('a broken character in UTF-8 is an error with its line, or a note in a corp
   const onProgress = (event: unknown) => notes.push(event);
   expect(await textOf(chunks, { lenient: true, onProgress })).toBe('এক\nদুই\nতিন\nচার');
   expect(notes).toHaveLength(1);
+});
+
+test('one stray byte near the start does not make Bengali another encoding', async () => {
+  const lines = Buffer.from('আজ শহরে অনেক বৃষ্টি হয়েছে\n'.repeat(20));
+  const chunks = [Buffer.concat([lines, Buffer.from([0xe9, 0x20]), lines])];
+  await expect(textOf(chunks)).rejects.toMatchObject({ code: 'bad-file', line: 21 });
+  expect(await textOf(chunks, { lenient: true })).toBe(`${lines} ${lines}`);
 });
 
 test('bytes that are not text are refused, but a stray NUL is not', async () => {

@@ -11,25 +11,21 @@ interface Decoder {
   end(): string | undefined;
 }
 
-const WESTERN = 'windows-1252';
-const SAMPLE_BYTES = 1 << 15;
-const FEWEST_ODD_BYTES = 12;
-
-/** The decoder for bytes that are not valid UTF-8, or none if they are UTF-8 with some damage. */
+/** The decoder that chardet picks for bytes that are not valid UTF-8, or none if they are UTF-8 with some damage. */
 async function legacyDecoder(bytes: Buffer, file: string, control: RunControl): Promise<Decoder | undefined> {
   const [{ analyse }, { default: iconv }] = await Promise.all([import('chardet'), import('iconv-lite')]);
-  // Lines of plain ASCII say nothing of the encoding, and would drown those that do.
-  const lines = bytes.toString('latin1').split('\n');
-  const sample = lines.filter((line) => /[\x80-\xFF]/.test(line)).join('\n');
-  const matches = analyse(Buffer.from(sample.slice(0, SAMPLE_BYTES), 'latin1'));
-  const western = matches.find(({ name }) => name === WESTERN || name === 'ISO-8859-1')?.confidence ?? 0;
-  // A few odd bytes fit many encodings, so any other must lead the commonest one clearly, on enough of them.
-  const { name, confidence } = matches[0];
-  const enough = (sample.match(/[\x80-\xFF]/g)?.length ?? 0) >= FEWEST_ODD_BYTES;
-  const leads = enough && confidence > 1.5 * western && confidence >= 25 && iconv.encodingExists(name);
-  const encoding = name.startsWith('UTF-') && confidence >= 80 ? name : leads ? name : WESTERN;
-  if (encoding === 'UTF-8') return undefined;
-  if (!encoding.startsWith('UTF-')) note(control, `${file} is not UTF-8, and is read as ${encoding}.`);
+  const names: string[] = analyse(bytes).map(({ name }) => name);
+  // chardet names UTF-8 only if nearly every character fits, yet ranks Bengali's bytes higher as French.
+  if (names.includes('UTF-8')) return undefined;
+  // The curly quotes that tell windows-1252 from its subset may come later in the file.
+  const encoding = names[0] === 'ISO-8859-1' ? 'windows-1252' : names[0];
+  if (!iconv.encodingExists(encoding) || encoding === 'ASCII')
+    throw new InputError('bad-file', 'The encoding of this file cannot be told.', {
+      file,
+      remedy: 'Save it as UTF-8.',
+    });
+  if (!encoding.startsWith('UTF-'))
+    note(control, `${file} is not UTF-8, and is read as ${encoding}. If that is wrong, save it as UTF-8.`);
   return iconv.getDecoder(encoding);
 }
 
