@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 THREADS = int(os.environ["OMP_NUM_THREADS"])
+NGRAMS = {"features": ["words", "chars"], "wordNgrams": 2}
 
 
 def table(name="data.csv"):
@@ -30,11 +31,15 @@ def word():
     return json.loads(Path("words.json").read_text("utf8"))[0]
 
 
-def train():
+def fit(out, **case):
     from classic_models import pipeline
 
-    data, case = table(), {"model": "svm", "features": ["words", "chars"], "wordNgrams": 2, "cost": 0.25}
-    Path("svm.pickle").write_bytes(pickle.dumps(pipeline(case, 1, THREADS).fit(data.text, data.label)))
+    data = table()
+    Path(out).write_bytes(pickle.dumps(pipeline(case, 1, THREADS).fit(data.text, data.label)))
+
+
+def train():
+    fit("svm.pickle", model="svm", cost=0.25, **NGRAMS)
 
 
 def predicted():
@@ -92,6 +97,8 @@ def agree():
 
 COMMANDS = {
     **{task.__name__: task for task in (train, evaluate, intrinsic, scrape, clean, sheets, agree)},
+    "logistic": lambda: fit("out.pickle", model="logistic", cost=5, **NGRAMS),
+    "forest": lambda: fit("out.pickle", model="forest", features=["words"], trees=20),
     "predict": lambda: predicted().to_csv("out.csv"),
     "word2vec": lambda: embed("Word2Vec", "out.bin"),
     "fasttext": lambda: embed("FastText", "out.vec", sample=1e-4),

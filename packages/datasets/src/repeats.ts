@@ -13,6 +13,7 @@ export function countLeaks(
   train: readonly Pick<Example, 'text'>[],
   test: readonly Pick<Example, 'text'>[],
 ): number {
+  if (test.length === 0) return 0;
   const seen = new Set(train.map(({ text }) => repeatKey(text)));
   return test.filter(({ text }) => seen.has(repeatKey(text))).length;
 }

@@ -1,42 +1,18 @@
-import { InputError, type NamedArrays } from '@covtinet/core';
+import { InputError } from '@covtinet/core';
 import type { SparseRows } from '../sparse-rows.js';
 import type { Learner, Problem } from './learner.js';
 
-/** A weight for each column, then the bias. */
-export type Hyperplane = Float64Array;
-
-export function dot(
-  { starts, columns, values, width }: SparseRows,
-  row: number,
-  weights: Float64Array | Float32Array,
-): number {
+/** `weights` has one for each column, then the bias. */
+function dot({ starts, columns, values, width }: SparseRows, row: number, weights: Float32Array): number {
   let total = weights[width];
   for (let at = starts[row], end = starts[row + 1]; at < end; at++)
     total += values[at] * weights[columns[at]];
   return total;
 }
 
-/** weights += scale · (the row, then 1) */
-export function addRow(
-  { starts, columns, values, width }: SparseRows,
-  row: number,
-  weights: Float64Array,
-  scale: number,
-): void {
-  for (let at = starts[row], end = starts[row + 1]; at < end; at++)
-    weights[columns[at]] += scale * values[at];
-  weights[width] += scale;
-}
-
 /** The labels that get a hyperplane. Of two that exclude each other, the first always scores 0. */
 export function planeLabels({ classes, multiLabel }: Pick<Problem, 'classes' | 'multiLabel'>): number[] {
   return classes === 2 && !multiLabel ? [1] : [...Array(classes).keys()];
-}
-
-export function storePlanes(planes: Hyperplane[]): NamedArrays {
-  const data = new Float32Array(planes.length * planes[0].length);
-  planes.forEach((plane, index) => data.set(plane, index * plane.length));
-  return { planes: { shape: [planes.length, planes[0].length], data } };
 }
 
 export const openPlanes: Learner['open'] = ({ planes }, shape) => {

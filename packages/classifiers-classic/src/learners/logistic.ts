@@ -2,16 +2,9 @@
 // text holds a share of probability q for each label, and w = C · Σ (y − q) · x. At the optimum q is the model's own
 // prediction. With one label a text the loss is the softmax's; with several, each label has a sigmoid of its own.
 import { Random } from '@covtinet/core';
-import type { Learner, Problem } from './learner.js';
-import {
-  addRow,
-  dot,
-  openPlanes,
-  planeLabels,
-  squaredLengths,
-  storePlanes,
-  type Hyperplane,
-} from './linear.js';
+import type { Learner } from './learner.js';
+import { openPlanes, planeLabels, squaredLengths } from './linear.js';
+import { Planes } from './planes.js';
 
 /** A pass in which the mean gap between q and the prediction is this small is the last. */
 const TOLERANCE = 0.002;
@@ -36,56 +29,67 @@ function stepLength(q: Float64Array, p: Float64Array, curvature: number): number
   return step;
 }
 
-/** Fits the planes of `labels` as one softmax. A single one competes with a score of 0. */
-async function fitSoftmax(
-  problem: Problem,
-  labels: number[],
-  squares: Float64Array,
-  step: [number, number],
-): Promise<Hyperplane[]> {
-  const { rows, targets, members, settings } = problem;
-  const size = Math.max(2, labels.length);
-  const planes = labels.map(() => new Float64Array(rows.width + 1));
-  const shares = new Float64Array(rows.count * size);
-  for (const row of members) {
-    const own = labels.findIndex((label) => targets[row].includes(label));
-    shares[row * size + (own < 0 ? 1 : own)] = 1;
+/**
+ * Moves `q` towards the softmax of `numbers`, the scores of its labels; a single one competes with a score of 0. Leaves
+ * in `numbers` how much of the row each plane gains, and gives the gap that there was. `p` is scratch space.
+ */
+function ascend(
+  q: Float64Array,
+  p: Float64Array,
+  numbers: Float32Array,
+  cost: number,
+  square: number,
+): number {
+  let [top, total, distance] = [-Infinity, 0, 0];
+  for (let k = 0; k < q.length; k++) top = Math.max(top, (p[k] = k < numbers.length ? numbers[k] : 0));
+  for (let k = 0; k < q.length; k++) total += p[k] = Math.exp(p[k] - top) + 1e-100;
+  for (let k = 0; k < q.length; k++) p[k] /= total;
+  for (let k = 0; k < numbers.length; k++) distance += (p[k] - q[k]) ** 2;
+  const length = distance < 1e-10 ? 0 : stepLength(q, p, cost * square * distance);
+  for (let k = 0; k < q.length; k++) {
+    const change = length * (p[k] - q[k]);
+    q[k] += change;
+    // Subnormal numbers are slow on many processors.
+    if (k < numbers.length) numbers[k] = Math.abs(change) < 1e-20 ? 0 : -cost * change;
   }
-  const [p, random, order] = [new Float64Array(size), new Random(settings.seed, ...labels), [...members]];
-  for (let pass = 0, gap = Infinity; pass < MAX_PASSES && gap > TOLERANCE * members.length; pass++) {
-    await problem.pause(...step);
-    gap = 0;
-    for (const row of random.shuffle(order)) {
-      const q = shares.subarray(row * size, (row + 1) * size);
-      let [top, total, distance] = [-Infinity, 0, 0];
-      for (let k = 0; k < size; k++)
-        top = Math.max(top, (p[k] = k < planes.length ? dot(rows, row, planes[k]) : 0));
-      for (let k = 0; k < size; k++) total += p[k] = Math.exp(p[k] - top) + 1e-100;
-      for (let k = 0; k < size; k++) p[k] /= total;
-      for (let k = 0; k < planes.length; k++) distance += (p[k] - q[k]) ** 2;
-      gap += Math.sqrt(distance);
-      if (distance < 1e-10) continue;
-      const length = stepLength(q, p, settings.cost * squares[row] * distance);
-      for (let k = 0; k < size; k++) {
-        const change = length * (p[k] - q[k]);
-        q[k] += change;
-        if (k < planes.length) addRow(rows, row, planes[k], -settings.cost * change);
-      }
-    }
-  }
-  return planes;
+  return Math.sqrt(distance);
 }
 
-export const logistic: Learner = {
-  async fit(problem) {
-    const [labels, squares, planes] = [
-      planeLabels(problem),
-      squaredLengths(problem.rows),
-      [] as Hyperplane[],
-    ];
-    for (const group of problem.multiLabel ? labels.map((label) => [label]) : [labels])
-      planes.push(...(await fitSoftmax(problem, group, squares, [planes.length, labels.length])));
-    return storePlanes(planes);
-  },
-  open: openPlanes,
+const fit: Learner['fit'] = async (problem) => {
+  const { rows, targets, members, settings } = problem;
+  const [labels, squares] = [planeLabels(problem), squaredLengths(rows)];
+  const planes = new Planes(rows, labels.length);
+  const softmaxes = (problem.multiLabel ? labels.map((label) => [label]) : [labels]).map((own, first) => {
+    const size = Math.max(2, own.length);
+    const shares = new Float64Array(rows.count * size);
+    for (const row of members) {
+      const place = own.findIndex((label) => targets[row].includes(label));
+      shares[row * size + (place < 0 ? 1 : place)] = 1;
+    }
+    const numbers = planes.numbers.subarray(first, first + own.length);
+    return { size, shares, numbers, p: new Float64Array(size), gap: Infinity };
+  });
+  const isUnsettled = ({ gap }: { gap: number }): boolean => gap > TOLERANCE * members.length;
+  const [random, order] = [new Random(settings.seed, ...labels), [...members]];
+  for (let pass = 0; pass < MAX_PASSES && softmaxes.some(isUnsettled); pass++) {
+    await problem.pause(pass);
+    for (const softmax of softmaxes) softmax.gap = 0;
+    for (const row of random.shuffle(order)) {
+      planes.score(row);
+      for (const softmax of softmaxes) {
+        const { size, shares, numbers, p } = softmax;
+        softmax.gap += ascend(
+          shares.subarray(row * size, (row + 1) * size),
+          p,
+          numbers,
+          settings.cost,
+          squares[row],
+        );
+      }
+      planes.add();
+    }
+  }
+  return planes.stored();
 };
+
+export const logistic: Learner = { fit, open: openPlanes };
