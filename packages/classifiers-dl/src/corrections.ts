@@ -12,6 +12,7 @@ const WIDTH = 32;
 const MAX_ROWS = 2 ** 18;
 /** Longer tokens, such as links, are read only this far. */
 const MAX_WORD_LENGTH = 40;
+const MAX_KNOWN_WORDS = 2 ** 15;
 
 const hasher = new NgramHasher(NGRAMS);
 const bucketsOf = (word: string): Int32Array => hasher.bucketsOf(word.slice(0, MAX_WORD_LENGTH));
@@ -26,16 +27,23 @@ export function chooseNgrams(wordCounts: ReadonlyMap<string, number>): NamedArra
   return { buckets: { shape: [data.length], data } };
 }
 
+type WordNgrams = { rows: number[]; scale: number };
+
 export class Corrections {
   /** Row + 1 for each bucket; 0 where it has none. */
   readonly #rowOf = new Int32Array(NGRAMS.buckets);
   readonly #rows: number;
+  /** While a batch is fed, the place of each of its rows. */
+  readonly #placeOf: Int32Array;
+  /** Most words come again, so each is taken apart once. */
+  readonly #known = new Map<string, WordNgrams>();
 
   constructor({ buckets }: NamedArrays) {
     if (!(buckets?.data instanceof Int32Array))
       throw new InputError('bad-model', "The model's n-grams are missing.");
     buckets.data.forEach((bucket, row) => (this.#rowOf[bucket] = row + 1));
     this.#rows = Math.max(1, buckets.data.length);
+    this.#placeOf = new Int32Array(this.#rows);
   }
 
   /** [words, WIDTH], for the distinct words that `feeds` was given. */
@@ -49,20 +57,18 @@ export class Corrections {
   feeds(words: readonly string[]): Feeds {
     // The first use is of a row of zeros, so that no input is empty.
     const [rows, uses, owners] = [[-1], [0], [0]];
-    const placeOf = new Int32Array(this.#rows + 1);
-    const scales = new Float32Array(words.length);
+    const [placeOf, scales] = [this.#placeOf, new Float32Array(words.length)];
     words.forEach((word, owner) => {
-      const buckets = bucketsOf(word);
-      scales[owner] = 1 / Math.sqrt(Math.max(1, buckets.length));
-      for (const bucket of buckets) {
-        const row = this.#rowOf[bucket];
-        if (row === 0) continue;
-        uses.push((placeOf[row] ||= rows.push(row - 1) - 1));
+      const ngrams = this.#known.get(word) ?? this.#takeApart(word);
+      scales[owner] = ngrams.scale;
+      for (const row of ngrams.rows) {
+        uses.push((placeOf[row] ||= rows.push(row) - 1));
         owners.push(owner);
       }
     });
+    for (let place = 1; place < rows.length; place++) placeOf[rows[place]] = 0;
     const list = (values: number[]): Feeds[string] => ({
-      data: Int32Array.from(values),
+      data: new Int32Array(values),
       shape: [values.length],
     });
     return {
@@ -71,5 +77,15 @@ export class Corrections {
       ngramOwners: list(owners),
       ngramScales: { data: scales, shape: [words.length, 1] },
     };
+  }
+
+  #takeApart(word: string): WordNgrams {
+    const buckets = bucketsOf(word);
+    const ngrams: WordNgrams = { rows: [], scale: 1 / Math.sqrt(Math.max(1, buckets.length)) };
+    for (const bucket of buckets) if (this.#rowOf[bucket] > 0) ngrams.rows.push(this.#rowOf[bucket] - 1);
+    if (this.#known.size === MAX_KNOWN_WORDS) this.#known.clear();
+    // A copy, because a slice would keep its whole text alive.
+    if (word.length <= MAX_WORD_LENGTH) this.#known.set(` ${word}`.slice(1), ngrams);
+    return ngrams;
   }
 }

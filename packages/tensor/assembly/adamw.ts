@@ -1,4 +1,4 @@
-// One fused AdamW pass. The gradient lies at address 0.
+// One fused AdamW pass. A piece of the gradient lies at address 0.
 let shrink: f32, stepSize: f32, correction: f32, scale: f32, rate1: f32, rate2: f32, epsilon: f32;
 
 export function configure(a: f32, b: f32, c: f32, d: f32, e: f32, f: f32, g: f32): void {
@@ -14,11 +14,11 @@ export function configure(a: f32, b: f32, c: f32, d: f32, e: f32, f: f32, g: f32
 /** Moments below this become zero, since subnormal numbers are slow on many processors. */
 const TINY: f32 = 1e-30;
 
-export function update(weights: usize, first: usize, second: usize, count: usize): void {
+export function update(gradient: usize, weights: usize, first: usize, second: usize, count: usize): void {
   const end = count << 2;
   let at: usize = 0;
   for (; at + 16 <= end; at += 16) {
-    const g = f32x4.mul(v128.load(at), f32x4.splat(scale));
+    const g = f32x4.mul(v128.load(gradient + at), f32x4.splat(scale));
     let m = v128.load(first + at);
     let v = v128.load(second + at);
     m = f32x4.add(m, f32x4.mul(f32x4.sub(g, m), f32x4.splat(rate1)));
@@ -32,7 +32,7 @@ export function update(weights: usize, first: usize, second: usize, count: usize
     v128.store(second + at, v);
   }
   for (; at < end; at += 4) {
-    const g = load<f32>(at) * scale;
+    const g = load<f32>(gradient + at) * scale;
     const m = load<f32>(first + at) + (g - load<f32>(first + at)) * rate1;
     const v = load<f32>(second + at) + (g * g - load<f32>(second + at)) * rate2;
     store<f32>(

@@ -18,7 +18,7 @@ interface Kernel {
     scale: number,
     ...constants: number[]
   ): void;
-  update(weights: number, firstMoments: number, secondMoments: number, count: number): void;
+  update(gradient: number, weights: number, firstMoments: number, secondMoments: number, count: number): void;
   squares(count: number): number;
 }
 
@@ -79,34 +79,35 @@ export class AdamW {
   }
 
   update(name: string, gradient: Float32Array, settings: Settings): void {
-    this.#configure(name, settings);
-    this.#apply(name, 0, gradient);
+    this.#apply(name, [0], gradient.length, gradient, settings);
   }
 
   /** Lazy: the other rows and their moments stay as they are. Negative rows are skipped. */
   updateRows(name: string, rows: ArrayLike<number>, gradient: Float32Array, settings: Settings): void {
-    this.#configure(name, settings);
-    const [, width] = this.state.weights[name].shape;
-    for (let index = 0; index < rows.length; index++) {
-      if (rows[index] < 0) continue;
-      this.#apply(name, rows[index] * width, gradient.subarray(index * width, (index + 1) * width));
-    }
+    this.#apply(name, rows, this.state.weights[name].shape[1], gradient, settings);
   }
 
-  #configure(name: string, settings: Settings): void {
-    this.#homes
-      .get(name)!
-      .kernel.configure(...adamFactors(settings), settings.scale, 1 - BETA1, 1 - BETA2, EPSILON);
-  }
-
-  #apply(name: string, offset: number, gradient: Float32Array): void {
+  #apply(
+    name: string,
+    rows: ArrayLike<number>,
+    width: number,
+    gradient: Float32Array,
+    settings: Settings,
+  ): void {
     const { kernel, piece } = this.#homes.get(name)!;
+    kernel.configure(...adamFactors(settings), settings.scale, 1 - BETA1, 1 - BETA2, EPSILON);
     const [weights, first, second] = SLOTS.map((slot) => this.state[slot][name].data.byteOffset);
     for (let start = 0; start < gradient.length; start += PIECE) {
-      const part = gradient.subarray(start, start + PIECE);
-      piece.set(part);
-      const at = 4 * (offset + start);
-      kernel.update(weights + at, first + at, second + at, part.length);
+      const end = Math.min(start + PIECE, gradient.length);
+      piece.set(gradient.subarray(start, end));
+      // One call for each row, or part of one, in this piece.
+      for (let from = start, count; from < end; from += count) {
+        const column = from % width;
+        const row = rows[(from - column) / width];
+        const at = 4 * (row * width + column);
+        count = Math.min(width - column, end - from);
+        if (row >= 0) kernel.update(4 * (from - start), weights + at, first + at, second + at, count);
+      }
     }
   }
 }

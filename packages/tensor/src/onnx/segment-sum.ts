@@ -77,21 +77,24 @@ export class SegmentSumRewriter {
 /** Row 0 is the zero row. Each bucket opens with an empty segment, so none is empty and place 0 is zero. */
 function plan(parts: (Int32Array | Float32Array)[], segments: number): Plan {
   const sizes = new Int32Array(segments);
-  for (const part of parts) for (const segment of part) sizes[segment]++;
+  for (const part of parts) for (let at = 0; at < part.length; at++) sizes[part[at]]++;
 
   const shapes = BUCKET_LIMITS.map(() => [1, 1]);
-  const bucketOf = sizes.map((size) => BUCKET_LIMITS.findIndex((limit) => size <= limit));
-  const slotOf = sizes.map((size, segment) => {
+  const [bucketOf, slotOf] = [new Uint8Array(segments), new Int32Array(segments)];
+  for (let segment = 0; segment < segments; segment++) {
+    const size = sizes[segment];
+    while (size > BUCKET_LIMITS[bucketOf[segment]]) bucketOf[segment]++;
     const shape = shapes[bucketOf[segment]];
     shape[1] = Math.max(shape[1], size);
-    return size === 0 ? 0 : shape[0]++;
-  });
+    if (size > 0) slotOf[segment] = shape[0]++;
+  }
 
   const buckets = shapes.map((shape) => ({ shape, data: new Int32Array(shape[0] * shape[1]) }));
   const filled = new Int32Array(segments);
   let row = 1;
   for (const part of parts) {
-    for (const segment of part) {
+    for (let at = 0; at < part.length; at++) {
+      const segment = part[at];
       const { shape, data } = buckets[bucketOf[segment]];
       data[slotOf[segment] * shape[1] + filled[segment]++] = row++;
     }
@@ -99,8 +102,6 @@ function plan(parts: (Int32Array | Float32Array)[], segments: number): Plan {
   const starts = shapes.map((_, bucket) =>
     shapes.slice(0, bucket).reduce((total, [count]) => total + count, 0),
   );
-  return {
-    buckets,
-    places: { shape: [segments], data: slotOf.map((slot, segment) => starts[bucketOf[segment]] + slot) },
-  };
+  for (let segment = 0; segment < segments; segment++) slotOf[segment] += starts[bucketOf[segment]];
+  return { buckets, places: { shape: [segments], data: slotOf } };
 }
