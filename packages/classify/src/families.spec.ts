@@ -96,6 +96,11 @@ describe('a trained model', () => {
     expect(
       run(`model.predict(Array(9999).fill('a b '.repeat(128))); setTimeout(() => process.exit(7), 400)`),
     ).toBe(7);
+    // Two chunks, so the second thread is still loading when the call ends.
+    const brief = `const both = await (await import('@covtinet/classify')).load(${JSON.stringify(scratch('model'))}, { threads: 2 });
+      await both.predict(Array(1000).fill('rain'));`;
+    expect(run(brief)).toBe(0);
+    expect(run(`${brief} await both.dispose(); process.exitCode = 5`)).toBe(5);
   });
 
   test('matches test labels whatever their case, and refuses a new one', async () => {

@@ -103,8 +103,13 @@ export class PredictorPool {
     const idle = this.#threads.find((thread) => thread.idle);
     const workers = Math.min(this.cores, this.plan.maxWorkers ?? MAX_WORKERS);
     if (idle || this.#threads.length === workers) return idle;
-    this.#threads.push(new PredictorThread(this.plan.script, this.model, Math.floor(this.cores / workers)));
-    return this.#threads.at(-1);
+    const hasWorking = this.#threads.some(({ warming }) => !warming);
+    const thread = new PredictorThread(this.plan.script, this.model, Math.floor(this.cores / workers));
+    this.#threads.push(thread);
+    if (!hasWorking) return thread;
+    // Loading takes longer than a chunk does, so the other threads go on taking chunks until this one is ready.
+    void thread.warmUp().then(() => this.#dispatch());
+    return undefined;
   }
 
   #nextChunk(): Slot[] {

@@ -19,6 +19,8 @@ function closeBeforeExit(): void {
 export class PredictorThread {
   readonly #worker: Worker;
   #pending?: { resolve: (scored: Scored) => void; reject: (error: unknown) => void };
+  /** While `warmUp` lasts. */
+  warming?: Promise<unknown>;
   alive = true;
 
   constructor(script: URL, model: unknown, threads: number) {
@@ -53,8 +55,18 @@ export class PredictorThread {
     });
   }
 
-  /** Only for an idle thread. */
+  /** Loads the model, without keeping the process alive. A fault shows again with the first real chunk. */
+  async warmUp(): Promise<void> {
+    this.warming = this.score(['']).catch(() => undefined);
+    this.#worker.unref();
+    await this.warming;
+    this.warming = undefined;
+  }
+
+  /** Only for a thread with no chunk. */
   async close(): Promise<void> {
+    this.#worker.ref();
+    await this.warming;
     await this.#worker.terminate();
   }
 
