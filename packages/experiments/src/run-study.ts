@@ -1,11 +1,10 @@
 import { indexOfLargest, InputError, note, parseOptions, type RunControl } from '@covtinet/core';
 import { dirname, resolve } from 'node:path';
-import pLimit from 'p-limit';
 import { z } from 'zod';
 import { compareModels, surestErrors } from './compare-models.js';
 import type { Failure, StudyResults } from './results.js';
 import { codeVersion, sourceFinder } from './running/hashes.js';
-import { runInChild, type Executor } from './running/job.js';
+import { localExecutor } from './running/job.js';
 import { redisExecutor } from './running/redis.js';
 import { StepCache } from './running/step-cache.js';
 import { selectVectors } from './select-vectors.js';
@@ -75,11 +74,6 @@ function filesOf({ study: { data, embeddings, opinion }, classifiers }: Plan): s
     opinion?.lexicon,
     ...own,
   ].flatMap((some) => some ?? []);
-}
-
-function localExecutor(jobs: number, control: RunControl): Executor {
-  const limit = pLimit(jobs);
-  return { execute: (job) => limit(() => runInChild(job, control)), close: async () => {} };
 }
 
 async function opinionOf(

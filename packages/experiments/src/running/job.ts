@@ -1,6 +1,7 @@
 import type { ProgressEvent, RunControl } from '@covtinet/core';
-import { fork } from 'node:child_process';
+import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import pLimit from 'p-limit';
 import type { StepKind } from '../steps/index.js';
 import type { Engine } from '../steps/step.js';
 
@@ -30,14 +31,37 @@ export interface Executor {
   close(): Promise<void>;
 }
 
-/** Does a job in a process of its own, so that a crash or a leak ends with the step, and its memory can be measured. */
-export async function runInChild(job: Job, { signal, onProgress }: RunControl): Promise<void> {
-  signal?.throwIfAborted();
-  onProgress?.({ type: 'note', message: `${job.title}…` });
-  const child = fork(new URL('../../dist/running/step-process.js', import.meta.url), {
+const startChild = (): ChildProcess =>
+  fork(new URL('../../dist/running/step-process.js', import.meta.url), {
     execArgv: [],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
+
+/** Runs up to `jobs` at once. The next one's process starts ahead, since it takes as long to load as a short step does to run. */
+export function localExecutor(jobs: number, control: RunControl): Executor {
+  const limit = pLimit(jobs);
+  let spare: ChildProcess | undefined;
+  const takeSpare = (): ChildProcess => {
+    const child = spare?.connected ? spare : startChild();
+    // A spare that fails to start is never connected, and so is never used.
+    spare = startChild().on('error', () => undefined);
+    return child;
+  };
+  return {
+    execute: (job) => limit(() => runInChild(job, control, takeSpare)),
+    close: async () => void spare?.kill('SIGKILL'),
+  };
+}
+
+/** Does a job in a process of its own, so that a crash or a leak ends with the step, and its memory can be measured. */
+export async function runInChild(
+  job: Job,
+  { signal, onProgress }: RunControl,
+  start = startChild,
+): Promise<void> {
+  signal?.throwIfAborted();
+  onProgress?.({ type: 'note', message: `${job.title}…` });
+  const child = start();
   let [failure, printed] = ['', ''];
   child.stderr!.on('data', (chunk) => (printed = `${printed}${chunk}`.slice(-1000)));
   child.on('message', (message: Message) => {
