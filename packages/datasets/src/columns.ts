@@ -75,9 +75,10 @@ class ColumnChooser {
   textCandidates(): number[] {
     const free = this.free();
     if (free.length === 1) return free;
-    const verbal = free.filter((column) => this.content(column).verbal);
     const sure = free.filter((column) => this.rank(column, 'text') === 0);
-    const named = this.named('text', sure.length > 0 ? sure : verbal);
+    if (sure.length > 0) return sure;
+    const verbal = free.filter((column) => this.content(column).verbal);
+    const named = this.named('text', verbal);
     const unclaimed = verbal.filter(
       (column) => Math.min(this.rank(column, 'label'), this.rank(column, 'id')) === Infinity,
     );

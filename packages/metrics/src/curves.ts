@@ -10,10 +10,8 @@ export function cutsOf(
   if (!scores.every(Number.isFinite))
     throw new InputError('bad-data', 'Every score must be a finite number.');
   // Typed arrays sort several times as fast as anything with a comparison function.
-  const all = Float64Array.from(scores).sort().reverse();
-  const positives = Float64Array.from(scores.filter((_, index) => applies[index]))
-    .sort()
-    .reverse();
+  const all = new Float64Array(scores).sort().reverse();
+  const positives = new Float64Array(scores.filter((_, index) => applies[index])).sort().reverse();
   const cuts = [];
   for (let place = 0, right = 0; place < all.length; place++) {
     if (all[place + 1] === all[place]) continue;
@@ -30,21 +28,19 @@ export function rocCurve(
 ): { points: { threshold: number; falsePositiveRate: number; truePositiveRate: number }[]; area: number } {
   const cuts = cutsOf(applies, scores);
   const { right: positives, chosen: all } = cuts.at(-1)!;
-  const points = [{ threshold: Infinity, right: 0, chosen: 0 }, ...cuts].map(
-    ({ threshold, right, chosen }) => ({
-      threshold,
-      falsePositiveRate: (chosen - right) / (all - positives),
-      truePositiveRate: right / positives,
-    }),
-  );
-  const strips = points
-    .slice(1)
-    .map(
-      (point, index) =>
-        (point.falsePositiveRate - points[index].falsePositiveRate) *
-        (point.truePositiveRate + points[index].truePositiveRate),
-    );
-  return { points, area: strips.reduce((a, b) => a + b) / 2 };
+  const points = [
+    { threshold: Infinity, falsePositiveRate: 0 / (all - positives), truePositiveRate: 0 / positives },
+  ];
+  let area = 0;
+  for (let index = 0; index < cuts.length; index++) {
+    const { threshold, right, chosen } = cuts[index];
+    const falsePositiveRate = (chosen - right) / (all - positives);
+    const truePositiveRate = right / positives;
+    const last = points[index];
+    area += (falsePositiveRate - last.falsePositiveRate) * (truePositiveRate + last.truePositiveRate);
+    points.push({ threshold, falsePositiveRate, truePositiveRate });
+  }
+  return { points, area: area / 2 };
 }
 
 /** One label's precision and recall at each threshold, from the highest, and its average precision. */
@@ -53,15 +49,15 @@ export function precisionRecallCurve(
   scores: readonly number[],
 ): { points: { threshold: number; precision: number; recall: number }[]; averagePrecision: number } {
   const cuts = cutsOf(applies, scores);
-  const points = cuts.map(({ threshold, right, chosen }) => ({
-    threshold,
-    precision: right / chosen,
-    recall: right / cuts.at(-1)!.right,
-  }));
-  const gains = points.map(
-    ({ precision, recall }, index) => precision * (recall - (points[index - 1]?.recall ?? 0)),
-  );
-  return { points, averagePrecision: gains.reduce((a, b) => a + b) };
+  const positives = cuts.at(-1)!.right;
+  let [averagePrecision, recalled] = [0, 0];
+  const points = cuts.map(({ threshold, right, chosen }) => {
+    const point = { threshold, precision: right / chosen, recall: right / positives };
+    averagePrecision += point.precision * (point.recall - recalled);
+    recalled = point.recall;
+    return point;
+  });
+  return { points, averagePrecision };
 }
 
 /**

@@ -12,7 +12,11 @@ export const COMMANDS = {
   doctor: { line: 'doctor', once: true },
   quickstart: { line: 'quickstart --out out', once: true },
   'train, svm': { line: 'train data.csv --model svm --out out', peer: 'train' },
-  'train, logistic': { line: 'train data.csv --model logistic --out out', peer: 'logistic' },
+  'train, logistic': {
+    line: 'train data.csv --model logistic --out out',
+    peer: 'logistic',
+    isPeerSlow: true,
+  },
   'train, forest': { line: 'train data.csv --model forest --trees 20 --out out', peer: 'forest' },
   'train, covtinet': { line: `train data.csv ${quick} --out out` },
   'train, transformer': { line: `train few.csv --model ${ENCODER} --max-length 64 --epochs 1 --out out` },

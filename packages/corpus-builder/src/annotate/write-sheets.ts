@@ -1,6 +1,8 @@
 import { InputError, note, parseOptions, Random } from '@covtinet/core';
+import { writeAtomically } from '@covtinet/core/node';
 import { readRows, writeRows, type OutputRow, type ReadOptions } from '@covtinet/datasets';
 import { existsSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { idOf } from './sheet-rows.js';
@@ -52,6 +54,8 @@ export async function writeSheets(
   if (rows.size === 0) throw new InputError('bad-data', 'There are no texts.');
   if (rows.size < read) note(options, `Left out ${read - rows.size} empty or repeated texts.`);
   const chosen = new Random(seed, 'sheets').shuffle([...rows.values()]).slice(0, sample);
-  for (const file of files) await writeRows(file, [chosen]);
+  await writeRows(files[0], [chosen]);
+  for (const file of files.slice(1))
+    await writeAtomically(file, (temporary) => copyFile(files[0], temporary));
   return { texts: chosen.length, files };
 }

@@ -1,5 +1,6 @@
 import { Readability } from '@mozilla/readability';
-import { parseHTML } from 'linkedom';
+// This build is one file, and loads in a third of the time.
+import { parseHTML } from 'linkedom/worker';
 import { z } from 'zod';
 import { prunePage } from './prune-page.js';
 
