@@ -1,12 +1,11 @@
 // A copy of this repository, and a Verdaccio on this machine to publish it to.
 import { afterAll } from '@jest/globals';
 import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { inRepository } from '../jest/sample.js';
+import { freePort } from '../jest/servers.js';
 
 /** Verdaccio 6.9 needs Node 22. */
 const TOOLS = ['verdaccio@6.8', 'publint@0.3', '@arethetypeswrong/core@0.18'];
@@ -72,10 +71,7 @@ afterAll(() => void server?.kill());
 /** Installs the checking tools in `folder`, and starts a registry that knows no other. Gives its address. */
 export async function startRegistry(folder) {
   await npm(emptyProject(folder), 'install', ...TOOLS);
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const host = `127.0.0.1:${probe.address().port}`;
-  await once(probe.close(), 'close');
+  const host = `127.0.0.1:${await freePort()}`;
   const config = {
     storage: 'storage',
     listen: host,

@@ -1,6 +1,5 @@
-import { QUICK } from './inputs.js';
+import { ENCODER, QUICK } from './inputs.js';
 
-const ENCODER = 'hf:distilbert/distilbert-base-uncased';
 const quick = QUICK.join(' ');
 
 /**
@@ -19,13 +18,18 @@ export const COMMANDS = {
   },
   'train, forest': { line: 'train data.csv --model forest --trees 20 --out out', peer: 'forest' },
   'train, covtinet': { line: `train data.csv ${quick} --out out` },
+  'train, vdcnn': { line: `train data.csv --model vdcnn ${quick} --out out` },
+  'train, a-bilstm': { line: `train data.csv --model a-bilstm ${quick} --out out` },
+  'train, multi-label svm': { line: 'train several.csv --model svm --multi-label --out out' },
   'train, transformer': { line: `train few.csv --model ${ENCODER} --max-length 64 --epochs 1 --out out` },
   adapt: { line: `adapt few.csv --model ${ENCODER} --max-length 64 --out out` },
   'evaluate, svm': { line: 'evaluate svm data.csv', peer: 'evaluate', needs: 'train' },
   'predict, svm': { line: 'predict svm data.csv --out out.csv', peer: 'predict', needs: 'train' },
   'predict, cnn': { line: 'predict cnn data.csv --out out.csv' },
+  'predict, transformer': { line: 'predict transformer few.csv --out out.csv' },
   ensemble: { line: 'ensemble svm cnn --out out' },
-  export: { line: 'export cnn --format onnx --out out' },
+  'export, onnx': { line: 'export cnn --format onnx --out out' },
+  'export, hf': { line: 'export transformer --format hf --out out', once: true },
   normalize: { line: 'normalize data.csv' },
   'embed word2vec': {
     line: 'embed word2vec corpus.txt --epochs 2 --min-count 2 --out out.bin',
@@ -51,8 +55,10 @@ export const COMMANDS = {
   'corpus sheets': { line: 'corpus sheets data.csv --out out', peer: 'sheets' },
   'corpus agree': { line: 'corpus agree data.csv second.csv', peer: 'agree' },
   'corpus merge': { line: 'corpus merge data.csv second.csv --out out.jsonl' },
+  'corpus merge --pairs': { line: 'corpus merge ratings.tsv ratings.tsv --pairs --out out.csv' },
   'corpus split': { line: 'corpus split data.csv --out out' },
   'corpus stats': { line: 'corpus stats data.csv' },
   opinion: { line: 'opinion svm data.csv --out out' },
   run: { line: 'run study.yaml --out out' },
+  'run and worker': { line: 'run study.yaml --out out', hasWorker: true },
 };

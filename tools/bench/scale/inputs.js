@@ -11,6 +11,7 @@ export const DATA = {
   tweets: { file: 'english/covid-tweets-us-2020/*.csv.gz', label: 'search_term', usual: 5000 },
   articles: { file: 'bengali/news-inqilab-2020/articles.csv.gz', label: 'label', usual: 500 },
 };
+export const ENCODER = 'hf:distilbert/distilbert-base-uncased';
 export const QUICK = ['--epochs', 1, '--embedding-epochs', 1];
 
 async function rowsOf({ file, label }, count) {
@@ -34,6 +35,10 @@ export async function inputsOf(name, count) {
   const tables = {
     ...Object.fromEntries(['csv', 'jsonl', 'xlsx'].map((ending) => [`data.${ending}`, rows])),
     'second.csv': rows.map((row, at) => ({ ...row, label: rows[at % 7 ? at : 0].label })),
+    'several.csv': rows.map((row, at) => ({
+      ...row,
+      label: at % 3 ? row.label : `${row.label};${rows[0].label}`,
+    })),
     // A transformer takes hundreds of times as long for a text.
     'few.csv': rows
       .slice(0, Math.max(4, (20 * count) / DATA[name].usual))
@@ -74,8 +79,25 @@ export async function inputsOf(name, count) {
     'pairs.tsv',
     lines((at) => [...draw(2), at % 10].join('\t')),
   );
+  put(
+    'ratings.tsv',
+    lines((at) => [`${draw(1)}${at}`, draw(1), at % 10].join('\t')),
+  );
   put('words.json', JSON.stringify([...new Set(corpus.split(/\s+/, 50))].slice(0, 3)));
   await run('train', 'data.csv', '--model', 'svm', '--out', 'svm', '--force');
+  await run(
+    'train',
+    'few.csv',
+    '--model',
+    ENCODER,
+    '--max-length',
+    64,
+    '--epochs',
+    1,
+    '--out',
+    'transformer',
+    '--force',
+  );
   await run('train', 'data.csv', '--model', 'cnn', ...QUICK, '--out', 'cnn');
   return cwd;
 }

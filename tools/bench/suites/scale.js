@@ -1,21 +1,37 @@
 // Every command and entry point at three sizes, each ten times the last, beside its peer where it has one.
+import { spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { launcher } from '../../jest/command-line.js';
+import { freePort, startRedis } from '../../jest/servers.js';
 import { covtinet, node, python } from '../measure.js';
 import { CALLS } from '../scale/calls.js';
 import { COMMANDS } from '../scale/commands.js';
 import { DATA, inputsOf } from '../scale/inputs.js';
+
+/** Times `run` with one worker, whose memory is not counted. */
+async function withWorker(args, options) {
+  const port = await freePort();
+  const [redis, url] = [await startRedis(port, 'bench', options.cwd), `redis://:bench@127.0.0.1:${port}`];
+  const worker = spawn(process.execPath, [launcher, 'worker', '--redis', url], { stdio: 'ignore' });
+  try {
+    return await covtinet([...args, '--redis', url], options);
+  } finally {
+    for (const child of [worker, redis]) child.kill('SIGKILL');
+  }
+}
 
 /** A command is timed as a whole process, and a call by itself. Memory is always the process's. */
 const KINDS = {
   covtinet: {
     cases: COMMANDS,
     peerKind: 'command',
-    ours(_, { line }, options) {
+    ours(_, { line, hasWorker }, options) {
       const words = JSON.parse(readFileSync(join(options.cwd, 'words.json'), 'utf8'));
       const args = line.split(' ').map((word) => words['ABC'.indexOf(word)] ?? word);
       const isThreaded = /^(quickstart|train|adapt|evaluate|predict|embed|opinion|run) /.test(line);
-      return covtinet(isThreaded ? [...args, '--threads', options.env.OMP_NUM_THREADS] : args, options);
+      if (isThreaded) args.push('--threads', options.env.OMP_NUM_THREADS);
+      return (hasWorker ? withWorker : covtinet)(args, options);
     },
     seconds: ({ seconds }) => seconds,
   },

@@ -3,10 +3,10 @@ import { afterAll, expect, test } from '@jest/globals';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { covtinet, launcher } from '../../../../tools/jest/command-line.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
+import { freePort, printing, startRedis } from '../../../../tools/jest/servers.js';
 import { GRID_STUDY, readResults, writeStudy } from '../../../../tools/jest/study.js';
 
 const path = scratchFolder();
@@ -16,16 +16,6 @@ afterAll(() => started.forEach((child) => child.kill('SIGKILL')));
 function start(program, args, options = {}) {
   started.push(spawn(program, args.map(String), options));
   return started.at(-1);
-}
-const printing = (stream, words) =>
-  new Promise((resolve) => stream.on('data', (chunk) => String(chunk).includes(words) && resolve(stream)));
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 test('two workers, one killed in the middle of a step, give the results of one machine', async () => {
@@ -39,12 +29,7 @@ test('two workers, one killed in the middle of a step, give the results of one m
   ]);
   expect(refused.stderr).not.toContain('secret');
 
-  const redis = start(
-    'redis-server',
-    ['--bind', '127.0.0.1', '--port', port, '--requirepass', 'secret', '--save', ''],
-    { cwd: path() },
-  );
-  await printing(redis.stdout, 'Ready to accept');
+  started.push(await startRedis(port, 'secret', path()));
   // Each has a process group of its own, to be killed with its step as if its machine had died.
   const workers = [0, 1].map(() =>
     start(process.execPath, [launcher, 'worker', '--redis', url], { detached: true }),
