@@ -23,8 +23,9 @@ function stepLength(q: Float64Array, p: Float64Array, curvature: number): number
     }
     if (slope > 0) low = step;
     else high = step;
+    // Once Newton has converged, `next` is the bound that was just set.
     const next = step + slope / bend;
-    step = next > low && next < high ? next : (low + high) / 2;
+    step = next >= low && next <= high ? next : (low + high) / 2;
   }
   return step;
 }

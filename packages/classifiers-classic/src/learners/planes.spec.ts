@@ -83,3 +83,20 @@ test.each([
   };
   expect(steepest(planes) / steepest(planes.map((plane) => plane.map(() => 0)))).toBeLessThan(0.01);
 });
+
+test('a logistic fit with a high cost stays settled where repeated texts disagree', async () => {
+  const [writer, count] = [new RowWriter(), 60];
+  // Rows 0 and 1 are one text. Each of the others has a feature of its own.
+  for (let row = 0; row < count; row++) {
+    writer.push(Math.max(1, row), 3);
+    writer.endRow();
+  }
+  const members = [...Array(count).keys()];
+  const targets = members.map((row) => [row % 3]);
+  const problem = { rows: writer.finish(count), targets, members, classes: 3, multiLabel: false, pause() {} };
+  for (let seed = 0; seed < 5; seed++) {
+    const planes = planesOf(await logistic.fit({ ...problem, settings: { cost: 1000, seed } }));
+    // At the optimum, the scores are near the logarithm of the cost.
+    expect(Math.max(...planes.flat().map(Math.abs))).toBeLessThan(10);
+  }
+});
