@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { KIND_NAMES } from './kinds.js';
 import { featureSettings } from './settings.js';
 
-/** These models are plain JavaScript on the CPU, whichever `backend` is asked for. */
+/** These models run on the CPU with no engine, whichever `backend` is asked for. */
 export const engineOptions = z.object({
   threads: threadsOption,
   backend: z.string().optional(),

@@ -1,7 +1,7 @@
 // Fine-tuning leaves the stored vectors as they are and learns a correction to them: a narrow row for each
 // character n-gram of the training words, summed over a word and projected to the vectors' width. A word's
 // inflections and misspellings thus share what is learnt, and the model stays small.
-import { InputError, type NamedArrays } from '@covtinet/core';
+import { InputError, rememberWords, type NamedArrays } from '@covtinet/core';
 import { NgramHasher } from '@covtinet/embeddings-core';
 import { gather, input, multiply, segmentSum, type Feeds, type Tensor } from '@covtinet/tensor';
 import { zeros, type Scope } from '@covtinet/training';
@@ -35,8 +35,7 @@ export class Corrections {
   readonly #rows: number;
   /** While a batch is fed, the place of each of its rows. */
   readonly #placeOf: Int32Array;
-  /** Most words come again, so each is taken apart once. */
-  readonly #known = new Map<string, WordNgrams>();
+  readonly #ngramsOf = rememberWords((word) => this.#takeApart(word), MAX_KNOWN_WORDS);
 
   constructor({ buckets }: NamedArrays) {
     if (!(buckets?.data instanceof Int32Array))
@@ -59,7 +58,7 @@ export class Corrections {
     const [rows, uses, owners] = [[-1], [0], [0]];
     const [placeOf, scales] = [this.#placeOf, new Float32Array(words.length)];
     words.forEach((word, owner) => {
-      const ngrams = this.#known.get(word) ?? this.#takeApart(word);
+      const ngrams = this.#ngramsOf(word);
       scales[owner] = ngrams.scale;
       for (const row of ngrams.rows) {
         uses.push((placeOf[row] ||= rows.push(row) - 1));
@@ -83,9 +82,6 @@ export class Corrections {
     const buckets = bucketsOf(word);
     const ngrams: WordNgrams = { rows: [], scale: 1 / Math.sqrt(Math.max(1, buckets.length)) };
     for (const bucket of buckets) if (this.#rowOf[bucket] > 0) ngrams.rows.push(this.#rowOf[bucket] - 1);
-    if (this.#known.size === MAX_KNOWN_WORDS) this.#known.clear();
-    // A copy, because a slice would keep its whole text alive.
-    if (word.length <= MAX_WORD_LENGTH) this.#known.set(` ${word}`.slice(1), ngrams);
     return ngrams;
   }
 }

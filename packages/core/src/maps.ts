@@ -26,3 +26,23 @@ export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => 
   if (!map.has(key)) map.set(key, make());
   return map.get(key)!;
 }
+
+const LONGEST_REMEMBERED = 100;
+
+/** `compute`, with its results kept for up to `most` words, since most words come again. Long ones are not kept. */
+export function rememberWords<Value>(
+  compute: (word: string) => Value,
+  most: number,
+): (word: string) => Value {
+  const known = new Map<string, Value>();
+  return (word) => {
+    let value = known.get(word);
+    if (value !== undefined) return value;
+    if (word.length > LONGEST_REMEMBERED) return compute(word);
+    if (known.size === most) known.clear();
+    // A copy, because a slice would keep its whole text alive.
+    const copy = ` ${word}`.slice(1);
+    known.set(copy, (value = compute(copy)));
+    return value;
+  };
+}

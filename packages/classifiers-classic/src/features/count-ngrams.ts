@@ -1,4 +1,4 @@
-import { extendHash, hashText, type HashIndex } from '@covtinet/core';
+import { extendHash, hashText, rememberWords, type HashIndex } from '@covtinet/core';
 import type { FeatureSettings } from '../settings.js';
 import { RowWriter, type SparseRows } from '../sparse-rows.js';
 
@@ -23,9 +23,7 @@ function wordNgrams({ wordNgrams: longest }: FeatureSettings, columnOf: ColumnOf
 }
 
 function charNgrams({ charNgrams: [shortest, longest] }: FeatureSettings, columnOf: ColumnOf): Walk {
-  // Most words come again, so each is taken apart once.
-  const known = new Map<string, number[]>();
-  const columnsOf = (word: string): number[] => {
+  const columnsOf = rememberWords((word) => {
     const padded = ` ${word.slice(0, MAX_WORD_LENGTH)} `;
     const columns: number[] = [];
     for (let first = 0; first < padded.length; first += padded.codePointAt(first)! > 0xffff ? 2 : 1) {
@@ -37,13 +35,10 @@ function charNgrams({ charNgrams: [shortest, longest] }: FeatureSettings, column
       }
     }
     return columns;
-  };
+  }, MAX_KNOWN_WORDS);
   return (words, see) => {
     for (const word of words) {
-      let columns = known.get(word);
-      if (!columns && known.size === MAX_KNOWN_WORDS) known.clear();
-      // A copy, because a slice would keep its whole text alive.
-      if (!columns) known.set(` ${word}`.slice(1), (columns = columnsOf(word)));
+      const columns = columnsOf(word);
       for (let at = 0; at < columns.length; at++) see(columns[at]);
     }
   };

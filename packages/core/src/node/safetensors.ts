@@ -92,18 +92,19 @@ export async function readRawTensors(
     const { size } = await handle.stat();
     const { start, header } = await readHeader(handle, file, size);
     const { __metadata__: metadata = {}, ...rest } = header;
-    const entries = Object.entries(rest).sort(
-      ([, a], [, b]) => a.data_offsets[0] - b.data_offsets[0] || a.data_offsets[1] - b.data_offsets[1],
-    );
+    const entries = Object.entries(rest)
+      .map(
+        ([
+          name,
+          {
+            data_offsets: [begin, end],
+            ...tensor
+          },
+        ]) => ({ name, begin, end, ...tensor }),
+      )
+      .sort((a, b) => a.begin - b.begin || a.end - b.end);
     let position = 0;
-    for (const [
-      name,
-      {
-        dtype,
-        shape,
-        data_offsets: [begin, end],
-      },
-    ] of entries) {
+    for (const { name, dtype, shape, begin, end } of entries) {
       if (!Object.hasOwn(ELEMENT_BYTES, dtype))
         throw damaged(file, `"${name}" has a type that cannot be read`);
       if (begin !== position || end - begin !== sizeOf(shape) * ELEMENT_BYTES[dtype]) {
@@ -113,14 +114,7 @@ export async function readRawTensors(
       position = end;
     }
     const tensors = new Map<string, RawTensor>();
-    for (const [
-      name,
-      {
-        dtype,
-        shape,
-        data_offsets: [begin, end],
-      },
-    ] of entries) {
+    for (const { name, dtype, shape, begin, end } of entries) {
       if (wanted && !wanted(name)) continue;
       const buffer = await readRange(handle, file, { start: start + begin, length: end - begin }, shared);
       tensors.set(name, { dtype, shape, buffer });

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { InputError } from '@covtinet/core';
 import fc from 'fast-check';
 import { writeFileSync } from 'node:fs';
@@ -25,6 +25,12 @@ test('a pickle that names anything but a tensor is refused', async () => {
   await expect(read(legacyFile('datetime\ndate'))).rejects.toThrow(
     /names "datetime.date", which is not part of a tensor/,
   );
+});
+
+test('a huge length is refused, and nothing is printed', async () => {
+  const warn = jest.spyOn(console, 'warn');
+  await expect(read(Buffer.from(`80048e${'ff'.repeat(8)}2e`, 'hex'))).rejects.toThrow(InputError);
+  expect(warn).not.toHaveBeenCalled();
 });
 
 test('a file that is cut anywhere is refused', () =>

@@ -55,6 +55,13 @@ export class Unpickler {
         if (length < 0) throw new RangeError('A length is negative.');
         super.skip(length);
       }
+
+      // The library would print a warning on a huge length, and go on.
+      override uint64(): number {
+        const length = this.uint32();
+        if (this.uint32() !== 0) throw new RangeError('A length is over 4 GiB.');
+        return length;
+      }
     })(bytes);
     const allowed = callables();
     const resolveName = (module: string, name: string): never => {

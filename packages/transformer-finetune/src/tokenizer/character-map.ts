@@ -1,6 +1,9 @@
+import { rememberWords } from '@covtinet/core';
+
 const graphemes = new Intl.Segmenter('und', { granularity: 'grapheme' });
 /** Hugging Face's Rust tokenizer looks up a grapheme shorter than this as a whole, and any other by character. */
 const WHOLE_BYTES = 6;
+const MAX_KNOWN_WORDS = 2 ** 17;
 
 /**
  * SentencePiece's normaliser, from its precompiled form: the byte length of a double-array trie, the trie, and
@@ -29,13 +32,10 @@ export function characterMap(base64: string): (text: string) => string {
     (Buffer.byteLength(grapheme) < WHOLE_BYTES ? lookUp(grapheme) : undefined) ??
     Array.from(grapheme, (character) => lookUp(character) ?? character).join('');
 
-  const known = new Map<string, string>();
-  const mapWord = (word: string): string => {
-    if (known.size > 100_000) known.clear();
-    if (!known.has(word))
-      known.set(word, Array.from(graphemes.segment(word), ({ segment }) => replace(segment)).join(''));
-    return known.get(word)!;
-  };
+  const mapWord = rememberWords(
+    (word) => Array.from(graphemes.segment(word), ({ segment }) => replace(segment)).join(''),
+    MAX_KNOWN_WORDS,
+  );
   // Segmenting is slow, so it is done once for each word. A space starts a grapheme.
   return (text) => text.replace(/ [^ ]{0,1000}|[^ ]{1,1000}/gu, mapWord);
 }
