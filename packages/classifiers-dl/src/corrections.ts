@@ -1,7 +1,7 @@
 // Fine-tuning leaves the stored vectors as they are and learns a correction to them: a narrow row for each
 // character n-gram of the training words, summed over a word and projected to the vectors' width. A word's
 // inflections and misspellings thus share what is learnt, and the model stays small.
-import { InputError, rememberWords, type NamedArrays } from '@covtinet/core';
+import { InputError, type NamedArrays } from '@covtinet/core';
 import { NgramHasher } from '@covtinet/embeddings-core';
 import { gather, input, multiply, segmentSum, type Feeds, type Tensor } from '@covtinet/tensor';
 import { zeros, type Scope } from '@covtinet/training';
@@ -12,7 +12,6 @@ const WIDTH = 32;
 const MAX_ROWS = 2 ** 18;
 /** Longer tokens, such as links, are read only this far. */
 const MAX_WORD_LENGTH = 40;
-const MAX_KNOWN_WORDS = 2 ** 15;
 
 const hasher = new NgramHasher(NGRAMS);
 const bucketsOf = (word: string): Int32Array => hasher.bucketsOf(word.slice(0, MAX_WORD_LENGTH));
@@ -27,22 +26,16 @@ export function chooseNgrams(wordCounts: ReadonlyMap<string, number>): NamedArra
   return { buckets: { shape: [data.length], data } };
 }
 
-type WordNgrams = { rows: number[]; scale: number };
-
 export class Corrections {
   /** Row + 1 for each bucket; 0 where it has none. */
   readonly #rowOf = new Int32Array(NGRAMS.buckets);
   readonly #rows: number;
-  /** While a batch is fed, the place of each of its rows. */
-  readonly #placeOf: Int32Array;
-  readonly #ngramsOf = rememberWords((word) => this.#takeApart(word), MAX_KNOWN_WORDS);
 
   constructor({ buckets }: NamedArrays) {
     if (!(buckets?.data instanceof Int32Array))
       throw new InputError('bad-model', "The model's n-grams are missing.");
     buckets.data.forEach((bucket, row) => (this.#rowOf[bucket] = row + 1));
     this.#rows = Math.max(1, buckets.data.length);
-    this.#placeOf = new Int32Array(this.#rows);
   }
 
   /** [words, WIDTH], for the distinct words that `feeds` was given. */
@@ -56,16 +49,18 @@ export class Corrections {
   feeds(words: readonly string[]): Feeds {
     // The first use is of a row of zeros, so that no input is empty.
     const [rows, uses, owners] = [[-1], [0], [0]];
-    const [placeOf, scales] = [this.#placeOf, new Float32Array(words.length)];
+    const placeOf = new Int32Array(this.#rows + 1);
+    const scales = new Float32Array(words.length);
     words.forEach((word, owner) => {
-      const ngrams = this.#ngramsOf(word);
-      scales[owner] = ngrams.scale;
-      for (const row of ngrams.rows) {
-        uses.push((placeOf[row] ||= rows.push(row) - 1));
+      const buckets = bucketsOf(word);
+      scales[owner] = 1 / Math.sqrt(Math.max(1, buckets.length));
+      for (const bucket of buckets) {
+        const row = this.#rowOf[bucket];
+        if (row === 0) continue;
+        uses.push((placeOf[row] ||= rows.push(row - 1) - 1));
         owners.push(owner);
       }
     });
-    for (let place = 1; place < rows.length; place++) placeOf[rows[place]] = 0;
     const list = (values: number[]): Feeds[string] => ({
       data: new Int32Array(values),
       shape: [values.length],
@@ -76,12 +71,5 @@ export class Corrections {
       ngramOwners: list(owners),
       ngramScales: { data: scales, shape: [words.length, 1] },
     };
-  }
-
-  #takeApart(word: string): WordNgrams {
-    const buckets = bucketsOf(word);
-    const ngrams: WordNgrams = { rows: [], scale: 1 / Math.sqrt(Math.max(1, buckets.length)) };
-    for (const bucket of buckets) if (this.#rowOf[bucket] > 0) ngrams.rows.push(this.#rowOf[bucket] - 1);
-    return ngrams;
   }
 }
