@@ -67,6 +67,9 @@ test('one stray byte near the start does not make Bengali another encoding', asy
   expect(await textOf(chunks, { lenient: true })).toBe(`${lines} ${lines}`);
 });
 
+test('a word that is too short to show its encoding is refused', () =>
+  expect(textOf([iconv.encode('café\n', 'windows-1252')])).rejects.toThrow('cannot be told'));
+
 test('bytes that are not text are refused, but a stray NUL is not', async () => {
   await expect(textOf([Buffer.from('text,label\n', 'utf16le')])).rejects.toThrow('not a text file');
   expect(await textOf([Buffer.from('a\0\n')])).toBe('a\0\n');

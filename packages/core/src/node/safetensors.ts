@@ -93,15 +93,12 @@ export async function readRawTensors(
     const { start, header } = await readHeader(handle, file, size);
     const { __metadata__: metadata = {}, ...rest } = header;
     const entries = Object.entries(rest)
-      .map(
-        ([
-          name,
-          {
-            data_offsets: [begin, end],
-            ...tensor
-          },
-        ]) => ({ name, begin, end, ...tensor }),
-      )
+      .map(([name, { data_offsets: range, ...tensor }]) => ({
+        name,
+        begin: range[0],
+        end: range[1],
+        ...tensor,
+      }))
       .sort((a, b) => a.begin - b.begin || a.end - b.end);
     let position = 0;
     for (const { name, dtype, shape, begin, end } of entries) {

@@ -71,7 +71,9 @@ test('a grid that is too large, and aliases that multiply, are refused', async (
 
 test('every bundled study is valid, and CovTiNet’s has the paper’s 18 embedding models, 12 fusions and 40 classifiers', async () => {
   for (const name of readdirSync(inStudies('')).filter((file) => file.endsWith('.yaml')))
-    expect((await planStudy(inStudies(name))).classifiers.length).toBeGreaterThan(1);
+    expect((await planStudy(inStudies(name))).classifiers.length).toBeGreaterThan(
+      name === 'bert-bilstm-hour.yaml' ? 1 : 3,
+    );
   const { embeddings, fusions, classifiers } = await planStudy(inStudies('covtinet.yaml'));
   expect([embeddings.length, fusions.length, classifiers.length]).toEqual([18, 12, 40]);
 });
