@@ -14,7 +14,7 @@ export default {
       {
         useESM: true,
         tsconfig: {
-          target: 'es2023',
+          target: 'esnext',
           module: 'esnext',
           moduleResolution: 'bundler',
           isolatedModules: true,

@@ -5,28 +5,20 @@ import { join } from 'node:path';
 const memoryFlags = (file) =>
   file.endsWith('.shared.ts') ? ['--enable', 'threads', '--sharedMemory', '--maximumMemory', '65536'] : [];
 
-/**
- * Compiles each file directly inside `assembly/` to `dist/<name>.wasm` and, with relaxed SIMD
- * (`ASC_FEATURE_RELAXED_SIMD`), to `dist/<name>.relaxed.wasm`. The host supplies the memory.
- */
+/** Compiles each file directly inside `assembly/` to `dist/<name>.wasm`. The host supplies the memory. */
 export async function buildKernels(folder) {
   const sources = join(folder, 'assembly');
   if (!existsSync(sources)) return;
   const { default: asc } = await import('assemblyscript/asc');
   for (const file of readdirSync(sources).filter((name) => name.endsWith('.ts'))) {
     const [name] = file.split('.');
-    for (const [suffix, features] of [
-      ['', 'simd'],
-      ['.relaxed', 'simd,relaxed-simd'],
-    ]) {
-      const { error, stderr } = await asc.main([
-        join(sources, file),
-        ...['--outFile', join(folder, 'dist', `${name}${suffix}.wasm`)],
-        ...['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort=', '--importMemory'],
-        ...['--enable', features],
-        ...memoryFlags(file),
-      ]);
-      if (error) throw new Error(stderr.toString() || error.message);
-    }
+    const { error, stderr } = await asc.main([
+      join(sources, file),
+      ...['--outFile', join(folder, 'dist', `${name}.wasm`)],
+      ...['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort=', '--importMemory'],
+      ...['--enable', 'simd,relaxed-simd'],
+      ...memoryFlags(file),
+    ]);
+    if (error) throw new Error(stderr.toString() || error.message);
   }
 }

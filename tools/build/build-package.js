@@ -1,13 +1,14 @@
 // Builds one package: its AssemblyScript kernels, its TypeScript, and the files that it takes from the root.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { buildKernels } from './build-kernels.js';
 
 const [folder] = process.argv.slice(2);
 await buildKernels(folder);
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+// TypeScript 7. The package named `typescript` is 6, whose API ts-jest, typescript-eslint and Nx need.
+const tsc = fileURLToPath(new URL('bin/tsc', import.meta.resolve('@typescript/native/package.json')));
 try {
   execFileSync(process.execPath, [tsc, '-b', folder], { stdio: 'inherit' });
 } catch {

@@ -9,6 +9,7 @@ const OUTER_GLOBALS = [
   'Uint32Array',
   'Int32Array',
   'BigInt64Array',
+  'Float16Array',
   'Float32Array',
   'Float64Array',
   'Error',

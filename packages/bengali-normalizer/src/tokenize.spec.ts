@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { bengaliStopWords, normalize, PRESETS, repair, tokenize } from './index.js';
 import { findWords } from './words.js';
 

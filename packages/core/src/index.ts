@@ -18,4 +18,6 @@ export { note, noteTexts } from './progress.js';
 export type { Note, Progress, ProgressEvent, RunControl } from './progress.js';
 export { Random } from './random.js';
 export { extendHash, HashIndex, hashText } from './hash-index.js';
-export { commonest, entryOf, groupBy, rememberWords, tally } from './maps.js';
+export { commonest, rememberWords, tally } from './maps.js';
+export { seedOption } from './seed-option.js';
+export { sizeOption } from './size-option.js';

@@ -14,19 +14,6 @@ export function commonest<Value extends string | number>(values: Iterable<Value>
   return best;
 }
 
-/** The items with each key, in the order first seen. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) entryOf(groups, keyOf(item), () => []).push(item);
-  return groups;
-}
-
-/** The value of `key`, which is made and kept if there is none. */
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => NoInfer<Value>): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key)!;
-}
-
 const LONGEST_REMEMBERED = 100;
 
 /** `compute`, with its results kept for up to `most` words, since most words come again. Long ones are not kept. */

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Random } from './random.js';
 
 const draw = (random, count) => Array.from({ length: count }, () => random.next());

@@ -1,5 +1,5 @@
 import { tokenize } from '@covtinet/bengali-normalizer';
-import { groupBy, InputError, labelsOf, parseOptions, Random, type AnyExample } from '@covtinet/core';
+import { InputError, labelsOf, parseOptions, Random, type AnyExample } from '@covtinet/core';
 import { checkExportOutput, writeExport } from '@covtinet/core/node';
 import { readLabelled, splitExamples, unifyLabels, writeRows, type ReadOptions } from '@covtinet/datasets';
 import { z } from 'zod';
@@ -29,7 +29,10 @@ export type SplitSummary = Record<'train' | 'valid' | 'test' | 'dropped', number
 function balanced<Item extends AnyExample>(examples: Item[], seed: number): Item[] {
   if (examples.some((example) => 'labels' in example))
     throw new InputError('bad-option', 'Only data with one label a text can be balanced.');
-  const classes = groupBy(new Random(seed, 'balance').shuffle([...examples]), (item) => labelsOf(item)[0]);
+  const classes = Map.groupBy(
+    new Random(seed, 'balance').shuffle([...examples]),
+    (item) => labelsOf(item)[0],
+  );
   const smallest = Math.min(...[...classes.values()].map(({ length }) => length));
   return [...classes.values()].flatMap((members) => members.slice(0, smallest));
 }

@@ -1,5 +1,5 @@
 import { splitSentences, tokenize } from '@covtinet/bengali-normalizer';
-import { entryOf, InputError, labelsOf, note } from '@covtinet/core';
+import { InputError, labelsOf, note } from '@covtinet/core';
 import { labelSpellings, namesLabel, readLabelled, readRows, type ReadOptions } from '@covtinet/datasets';
 
 export interface TextStatistics {
@@ -107,7 +107,7 @@ export async function corpusStatistics(
     const sentences = splitSentences(text)
       .map((sentence) => tokenize(sentence))
       .filter(({ length }) => length > 0);
-    const counters = labels.map((label) => entryOf(perLabel, label, () => new Counter()));
+    const counters = labels.map((label) => perLabel.getOrInsertComputed(label, () => new Counter()));
     for (const counter of [all, ...counters]) counter.add(sentences, domainOf(cells, options.domainColumn));
   }
   if (await hasLabels(paths, options)) {

@@ -1,6 +1,6 @@
 import type { Example } from '@covtinet/core';
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { countLeaks, foldExamples, hashExamples, splitExamples } from './index.js';
 
 const sorted = (counts: Record<string, number>) =>

@@ -1,6 +1,5 @@
 import {
   commonest,
-  groupBy,
   InputError,
   labelsOf,
   parseOptions,
@@ -33,13 +32,13 @@ function groupsByLabel<Labelled extends AnyExample>(
   examples: readonly Labelled[],
   random: Random,
 ): Labelled[][][] {
-  const groups = random.shuffle([...groupBy(examples, ({ text }) => repeatKey(text)).values()]);
+  const groups = random.shuffle([...Map.groupBy(examples, ({ text }) => repeatKey(text)).values()]);
   const counts = tally(examples.flatMap(labelsOf));
   const rarest = (example: Labelled): string =>
     labelsOf(example).toSorted((a, b) => counts.get(a)! - counts.get(b)!)[0] ?? '';
   const labelOf = (group: Labelled[]): string =>
     group.length === 1 ? rarest(group[0]) : commonest(group.map(rarest))!;
-  return [...groupBy(groups, labelOf).values()];
+  return [...Map.groupBy(groups, labelOf).values()];
 }
 
 /**

@@ -1,6 +1,6 @@
 import { writeRows } from '@covtinet/datasets';
 import { describe, expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { scratchFolder } from '../../../tools/jest/scratch.js';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { runReference } from '../../../tools/jest/references.js';
 import { scoreClassification } from './classification.js';
 import { scoreMultiLabel } from './multi-label.js';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { tuneThresholds } from './thresholds.js';
 
 test('no other threshold gives a label a better F1', () => {

@@ -1,5 +1,4 @@
 import {
-  entryOf,
   InputError,
   labelKey,
   labelsOf,
@@ -120,7 +119,7 @@ async function scoreAspects(
   );
   const members = new Map<string | null, number[]>();
   examples.forEach(({ text }, row) =>
-    aspectsOf(text).forEach((aspect) => entryOf(members, aspect, () => []).push(row)),
+    aspectsOf(text).forEach((aspect) => members.getOrInsertComputed(aspect, () => []).push(row)),
   );
   return [...members].map(([aspect, rows]) => {
     const expected = rows.map((row) => labelsOf(examples[row]));
@@ -195,7 +194,12 @@ export async function analyzeOpinion(
       if (answers && answered.has(text)) answered.set(text, labelsOf(answers[row]));
       for (const aspect of aspectsOf(text)) {
         const key = JSON.stringify([month, aspect]);
-        const cell = entryOf(cells, key, () => ({ aspect, month, texts: 0, counts: labels.map(() => 0) }));
+        const cell = cells.getOrInsertComputed(key, () => ({
+          aspect,
+          month,
+          texts: 0,
+          counts: labels.map(() => 0),
+        }));
         cell.texts++;
         for (const label of answers ? labelsOf(answers[row]) : [reading.polarity])
           cell.counts[labels.indexOf(label)]++;

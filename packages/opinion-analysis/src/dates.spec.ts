@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { DateColumn, findDateColumn, readingsOf } from './dates.js';
 
 function days(values, order = undefined) {

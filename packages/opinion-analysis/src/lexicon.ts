@@ -1,6 +1,6 @@
 // Polarity from a lexicon in the XML form of the Pattern library, which TextBlob uses. A text's polarity is the
 // mean over its known words, where an adverb scales the next one and a negation turns it to minus a half.
-import { entryOf, InputError } from '@covtinet/core';
+import { InputError } from '@covtinet/core';
 import { explainFileError } from '@covtinet/core/node';
 import { Parser } from 'htmlparser2';
 import { readFile } from 'node:fs/promises';
@@ -55,11 +55,13 @@ function entriesOf(xml: string): Map<string, Entry> {
     { form, pos, polarity = '0', intensity = '1' }: Record<string, string>,
   ): void => {
     if (name !== 'word' || !form || !Number.isFinite(Number(polarity) + Number(intensity))) return;
-    const parts = entryOf(senses, form, () => new Map());
-    entryOf(parts, pos, () => []).push({
-      polarity: Number(polarity),
-      intensity: Number(intensity),
-    });
+    const parts = senses.getOrInsertComputed(form, () => new Map());
+    parts
+      .getOrInsertComputed(pos, () => [])
+      .push({
+        polarity: Number(polarity),
+        intensity: Number(intensity),
+      });
   };
   new Parser({ onopentag }, { xmlMode: true }).end(xml);
   const entries = new Map<string, Entry>();

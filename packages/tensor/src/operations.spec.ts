@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { Random } from '@covtinet/core';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { differentiable, spreadValues } from '../../../tools/jest/operations.js';
 import * as t from './index.js';
 

@@ -1,5 +1,4 @@
 import {
-  entryOf,
   InputError,
   note,
   parseOptions,
@@ -231,5 +230,5 @@ function requireFinite(value: number, step: number): void {
 
 function remembered(build: (layout: number) => Tensor): (layout: number) => Tensor {
   const graphs = new Map<number, Tensor>();
-  return (layout) => entryOf(graphs, layout, () => build(layout));
+  return (layout) => graphs.getOrInsertComputed(layout, () => build(layout));
 }

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { groupByLength } from './length-groups.js';
 
 test('groups hold every sequence once, and none is empty', () => {

@@ -1,4 +1,4 @@
-import { entryOf, Random, sizeOf } from '@covtinet/core';
+import { Random, sizeOf } from '@covtinet/core';
 import { dropout, parameter, parameterRows, type Tensor, type Weights } from '@covtinet/tensor';
 
 /** Draws one starting value of a weight. */
@@ -59,7 +59,7 @@ export class Scope {
 
   /** A function of weights alone, built once however many length groups use it. */
   once(name: string, build: () => Tensor): Tensor {
-    return entryOf(this.shared, this.prefix + name, build);
+    return this.shared.getOrInsertComputed(this.prefix + name, build);
   }
 
   dropout(site: string, x: Tensor, rate: number, widest?: number): Tensor {
@@ -92,6 +92,6 @@ export class Scope {
     make: (path: string) => Tensor,
   ): Tensor {
     const path = this.prefix + name;
-    return entryOf(this.declared, path, () => ({ tensor: make(path), shape, initializer })).tensor;
+    return this.declared.getOrInsertComputed(path, () => ({ tensor: make(path), shape, initializer })).tensor;
   }
 }

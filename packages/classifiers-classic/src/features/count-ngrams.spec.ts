@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { HashIndex } from '@covtinet/core';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { featureSettings } from '../settings.js';
 import { countNgrams } from './count-ngrams.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { Random } from '@covtinet/core';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { RowWriter } from '../sparse-rows.js';
 import { logistic } from './logistic.js';
 import { Planes } from './planes.js';

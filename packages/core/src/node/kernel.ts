@@ -7,7 +7,6 @@ export interface WasmMemory {
 }
 
 interface Wasm {
-  validate(bytes: Uint8Array): boolean;
   Module: new (bytes: Uint8Array) => object;
   Instance: new (module: object, imports: object) => { exports: unknown };
   Memory: new (limits: { initial: number; maximum?: number; shared?: boolean }) => WasmMemory;
@@ -23,13 +22,8 @@ export function wasmMemory(bytes: number, { shared = false } = {}): WasmMemory {
   return new wasm.Memory({ initial: pages, maximum: pages, shared });
 }
 
-/** Instantiates the kernel at `url` on `memory`, in its relaxed-SIMD build where the runtime has that. */
+/** Instantiates the kernel at `url` on `memory`. */
 export function loadKernel<Exports>(url: URL, memory: WasmMemory, imports: object = {}): Exports {
-  let module = modules.get(url.href);
-  if (!module) {
-    const relaxed = readFileSync(new URL(url.href.replace(/\.wasm$/, '.relaxed.wasm')));
-    module = new wasm.Module(wasm.validate(relaxed) ? relaxed : readFileSync(url));
-    modules.set(url.href, module);
-  }
+  const module = modules.getOrInsertComputed(url.href, () => new wasm.Module(readFileSync(url)));
   return new wasm.Instance(module, { env: { memory, ...imports } }).exports as Exports;
 }

@@ -1,5 +1,5 @@
 import { explainFileError } from '@covtinet/core/node';
-import { groupBy, InputError, note, parseOptions, type RunControl } from '@covtinet/core';
+import { InputError, note, parseOptions, type RunControl } from '@covtinet/core';
 import { decodeBuffer } from 'encoding-sniffer';
 import { setMaxListeners } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
@@ -143,7 +143,7 @@ export async function scrape(
 
   /** Each host's links are taken in turn, and hosts side by side. */
   async function visitAll(all: Link[], depth: number): Promise<void> {
-    const byHost = groupBy(all, ({ url }) => url.host);
+    const byHost = Map.groupBy(all, ({ url }) => url.host);
     const visitHost = async (own: Link[]): Promise<void> => {
       for (const link of own)
         if (!stop.aborted)

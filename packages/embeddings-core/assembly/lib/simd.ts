@@ -1,9 +1,8 @@
 // Vector arithmetic on rows. Lengths are in bytes, and are multiples of 16.
 
-/** a·b + c, fused where the runtime has relaxed SIMD. */
+/** a·b + c, fused where the processor can. */
 export function multiplyAdd(a: v128, b: v128, c: v128): v128 {
-  if (ASC_FEATURE_RELAXED_SIMD) return f32x4.relaxed_madd(a, b, c);
-  return f32x4.add(f32x4.mul(a, b), c);
+  return f32x4.relaxed_madd(a, b, c);
 }
 
 /** The sums of the lanes of four vectors, as one vector. */

@@ -1,6 +1,6 @@
 import { tokenize } from '@covtinet/bengali-normalizer';
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { encodeCorpus } from './encode-corpus.js';
 import { readAt } from './file-ranges.js';
 import { noiseTable } from './sampling-tables.js';

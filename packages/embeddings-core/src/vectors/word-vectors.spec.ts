@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { subwordVectors, vectorsOf } from '../../../../tools/jest/vectors.js';
 import { BucketIndex } from './bucket-index.js';
 import { NgramHasher } from './ngrams.js';

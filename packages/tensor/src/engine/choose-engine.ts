@@ -1,4 +1,4 @@
-import { entryOf, InputError, parseOptions } from '@covtinet/core';
+import { InputError, parseOptions } from '@covtinet/core';
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -34,7 +34,7 @@ function probe(engine: (typeof ENGINES)[number]): Promise<Finding> {
     return JSON.parse(stdout);
   };
   const failed = { problem: 'Its check crashed or hung.', remedy: engine.remedy };
-  return entryOf(findings, engine, () => run().catch(() => failed));
+  return findings.getOrInsertComputed(engine, () => run().catch(() => failed));
 }
 
 /** A software adapter is the CPU with more steps, so it never passes; nor does a GPU too small to help. */

@@ -1,5 +1,5 @@
 import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
-import { entryOf, InputError } from '@covtinet/core';
+import { InputError } from '@covtinet/core';
 import {
   AttributeProto_AttributeType as AttributeType,
   ModelProtoSchema,
@@ -216,7 +216,7 @@ export class GraphWriter {
 
   /** Writes the same thing only once. */
   once(key: string, write: () => string[]): string[] {
-    return entryOf(this.#written, key, write);
+    return this.#written.getOrInsertComputed(key, write);
   }
 
   #name(kind: string): string {

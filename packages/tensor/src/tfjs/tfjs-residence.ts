@@ -1,4 +1,3 @@
-import { entryOf } from '@covtinet/core';
 import { bindLeaves, weightFor } from '../bind-leaves.js';
 import type { Residence } from '../device/resident-trainer.js';
 import { lstm } from '../operations/lstm.js';
@@ -29,7 +28,7 @@ export function tfjsResidence(tf: Tf): Residence<Held> {
       );
       const kept = new Map<Tensor | string, Held>();
       const keep = (key: Tensor | string, value: () => Value): Held =>
-        entryOf(kept, key, () => tf.keep(put(value())));
+        kept.getOrInsertComputed(key, () => tf.keep(put(value())));
       return {
         async run(feeds, state, seed) {
           const { valueOf, extent } = bindLeaves(fed, feeds, fixed, seed);

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { Random } from '@covtinet/core';
 import * as t from '@covtinet/tensor';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Scope } from '../scope.js';
 import { convolveAndPool } from './convolve-and-pool.js';
 

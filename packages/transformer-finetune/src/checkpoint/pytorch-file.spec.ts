@@ -1,6 +1,6 @@
 import { expect, jest, test } from '@jest/globals';
 import { InputError } from '@covtinet/core';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { writeFileSync } from 'node:fs';
 import { legacyFile } from '../../../../tools/jest/pytorch-bytes.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';

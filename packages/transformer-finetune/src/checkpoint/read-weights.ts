@@ -1,7 +1,6 @@
 import { InputError, sizeOf } from '@covtinet/core';
 import { damaged, readRawTensors, type RawTensor } from '@covtinet/core/node';
 import type { Weights } from '@covtinet/tensor';
-import { Float16Array } from '@petamoriken/float16';
 import { z } from 'zod';
 import { parseFile, requireFile, type Source } from './source.js';
 
@@ -15,8 +14,6 @@ const FILES = [
 ];
 const indexSchema = z.object({ weight_map: z.record(z.string(), z.string()) });
 
-let halves: Float32Array | undefined;
-
 /** Each writes a buffer's numbers to `out`. */
 const WIDENERS: Record<string, (buffer: ArrayBuffer, out: Float32Array) => void> = {
   F64: (buffer, out) => out.set(new Float64Array(buffer)),
@@ -24,13 +21,7 @@ const WIDENERS: Record<string, (buffer: ArrayBuffer, out: Float32Array) => void>
     const [from, to] = [new Uint16Array(buffer), new Uint32Array(out.buffer)];
     for (let at = 0; at < from.length; at++) to[at] = from[at] << 16;
   },
-  F16(buffer, out) {
-    halves ??= Float32Array.from(
-      new Float16Array(Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits).buffer),
-    );
-    const from = new Uint16Array(buffer);
-    for (let at = 0; at < from.length; at++) out[at] = halves[from[at]];
-  },
+  F16: (buffer, out) => out.set(new Float16Array(buffer)),
 };
 
 /**

@@ -1,7 +1,7 @@
 import { InputError, type ProgressEvent } from '@covtinet/core';
 import { bytesOf } from '@covtinet/core/node';
 import { describe, expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { scratchFolder } from '../../../../../tools/jest/scratch.js';
