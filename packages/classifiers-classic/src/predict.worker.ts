@@ -1,5 +1,5 @@
 import { servePredictions, type Served } from '@covtinet/core/node';
-import { readWords } from '@covtinet/datasets/presets';
+import { readWords } from '@covtinet/task/presets';
 import { calibrated } from './calibration.js';
 import { openFeatures } from './features/features.js';
 import { KINDS } from './kinds.js';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { readExamples } from '@covtinet/datasets';
-import { cleanText } from '@covtinet/datasets/presets';
+import { cleanText } from '@covtinet/task/presets';
 import { covtinet } from '../../../tools/jest/command-line.js';
 import { dataPath, runReference } from '../../../tools/jest/references.js';
 import { scratchFolder } from '../../../tools/jest/scratch.js';

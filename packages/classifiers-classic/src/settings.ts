@@ -1,4 +1,4 @@
-import { wordOptions } from '@covtinet/datasets/presets';
+import { wordOptions } from '@covtinet/task/presets';
 import { z } from 'zod';
 
 /** What decides a text's features. A saved model keeps these. */

@@ -1,6 +1,6 @@
 import { InputError, note, type RunControl } from '@covtinet/core';
 import type { ExportFiles, StoredModel } from '@covtinet/core/node';
-import { wordsOf } from '@covtinet/datasets/presets';
+import { wordsOf } from '@covtinet/task/presets';
 import { PackedVectors } from '@covtinet/embeddings-core';
 import {
   asRows,

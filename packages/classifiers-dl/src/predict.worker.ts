@@ -1,5 +1,5 @@
 import { servePredictions, type Served } from '@covtinet/core/node';
-import { readWords } from '@covtinet/datasets/presets';
+import { readWords } from '@covtinet/task/presets';
 import type { PredictionOptions } from '@covtinet/tensor';
 import { networkScorer } from '@covtinet/training';
 import { termsOf } from './learned-words.js';

@@ -1,4 +1,4 @@
-import { wordOptions } from '@covtinet/datasets/presets';
+import { wordOptions } from '@covtinet/task/presets';
 import { fusionOptions } from '@covtinet/positional-attention-fusion';
 import { z } from 'zod';
 import { INPUT_FEATURES } from './learned-words.js';

@@ -7,7 +7,7 @@ import {
   type RunControl,
 } from '@covtinet/core';
 import { asMultiLabel, splitExamples, taskOptions, unifyLabels } from '@covtinet/datasets';
-import { PRESETS } from '@covtinet/datasets/presets';
+import { PRESETS } from '@covtinet/task/presets';
 import { ensemble } from '@covtinet/ensemble-voting';
 import { z } from 'zod';
 import { evaluate } from './evaluate.js';

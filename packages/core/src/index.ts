@@ -21,3 +21,4 @@ export { extendHash, HashIndex, hashText } from './hash-index.js';
 export { commonest, rememberWords, tally } from './maps.js';
 export { seedOption } from './seed-option.js';
 export { sizeOption } from './size-option.js';
+export { counted, listed } from './wording.js';

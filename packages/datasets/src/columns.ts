@@ -1,11 +1,10 @@
-import { InputError, labelKey, note } from '@covtinet/core';
+import { InputError, labelKey, listed, note } from '@covtinet/core';
 import { describeColumn, type Content } from './column-content.js';
 import { rankOf, type Role } from './column-names.js';
 import { isEmpty, type RawRow } from './formats/format.js';
 import { placeOf, type Choice, type ReadSettings } from './options.js';
 import { isIndicator } from './row-labels.js';
 import type { Table } from './table.js';
-import { listed } from './wording.js';
 
 /** Which columns hold what, counting from 0. */
 export interface Roles {

@@ -1,11 +1,10 @@
+import { cleanText, PRESETS } from '@covtinet/task/presets';
 import { looksLikeBijoy } from '@covtinet/bengali-normalizer';
-import { InputError, note, parseOptions } from '@covtinet/core';
+import { counted, InputError, note, parseOptions } from '@covtinet/core';
 import type { Readable } from 'node:stream';
 import { z } from 'zod';
 import type { ReadOptions } from './options.js';
-import { cleanText, PRESETS } from './presets.js';
 import { readRows } from './read-rows.js';
-import { counted } from './wording.js';
 
 const schema = z.object({
   preset: z.enum(PRESETS).optional(),

@@ -1,4 +1,11 @@
-import { InputError, note, type AnyExample, type Example, type MultiLabelExample } from '@covtinet/core';
+import {
+  counted,
+  InputError,
+  note,
+  type AnyExample,
+  type Example,
+  type MultiLabelExample,
+} from '@covtinet/core';
 import { dirname } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
 import type { Source } from './bytes.js';
@@ -9,7 +16,6 @@ import { readSettings, type ReadOptions, type ReadSettings } from './options.js'
 import { expandPaths } from './paths.js';
 import { labelsOfRows } from './row-labels.js';
 import { cellsOf, openTable } from './table.js';
-import { counted } from './wording.js';
 
 type Paths = string | readonly string[];
 

@@ -1,6 +1,6 @@
+import { splitLabelFields } from '@covtinet/task';
 import { InputError } from '@covtinet/core';
 import { isEmpty, type RawRow } from './formats/format.js';
-import { splitLabelFields } from './label-fields.js';
 import type { Table } from './table.js';
 
 const YES = /^\s*(?:1(?:[.,]0+)?|true|yes|x)\s*$/i;

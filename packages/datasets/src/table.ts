@@ -1,4 +1,4 @@
-import { InputError, note } from '@covtinet/core';
+import { counted, InputError, note } from '@covtinet/core';
 import type { Source } from './bytes.js';
 import { namesColumn } from './column-names.js';
 import { isBlank, isEmpty, type RawRow } from './formats/format.js';
@@ -7,7 +7,6 @@ import { findLayout, nameColumns, sameCells, type Layout } from './header.js';
 import type { LineOptions } from './lines.js';
 import type { ReadSettings } from './options.js';
 import { peek } from './peek.js';
-import { counted } from './wording.js';
 
 const SAMPLE_ROWS = 200;
 

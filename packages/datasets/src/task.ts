@@ -1,8 +1,7 @@
+import { asMultiLabel, countLeaks, matchLabels, splitExamples, unifyLabels } from '@covtinet/task';
 import { InputError, labelsOf, note, oneOrMany, type AnyExample, type RunControl } from '@covtinet/core';
 import { z } from 'zod';
-import { asMultiLabel, matchLabels, unifyLabels } from './labels.js';
-import { countLeaks, hashExamples } from './repeats.js';
-import { splitExamples } from './split.js';
+import { hashExamples } from './hash-examples.js';
 
 /** A smaller validation set would pick an epoch by chance, and the examples are better spent on training. */
 const MIN_SPLIT_VALIDATION = 30;

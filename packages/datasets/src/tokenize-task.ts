@@ -1,5 +1,5 @@
+import { BIJOY_REMARK, readWords, type WordReading } from '@covtinet/task/presets';
 import { InputError, note, type RunControl } from '@covtinet/core';
-import { BIJOY_REMARK, readWords, type WordReading } from './presets.js';
 import type { Task } from './task.js';
 
 type TaskWords = Record<'train' | 'valid', string[][]>;

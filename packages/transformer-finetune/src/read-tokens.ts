@@ -1,4 +1,4 @@
-import { cleanText, PRESETS } from '@covtinet/datasets/presets';
+import { cleanText, PRESETS } from '@covtinet/task/presets';
 import { countLexicon, LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
 import { z } from 'zod';
 import type { Tokens } from './encoder/classifier.js';

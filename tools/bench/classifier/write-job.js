@@ -3,7 +3,7 @@ import { readModel, writeSafetensors } from '@covtinet/core/node';
 import { readExamples } from '@covtinet/datasets';
 import { Random } from '@covtinet/core';
 import { openEmbedding } from '../../../packages/classifiers-dl/dist/embedding.js';
-import { readWords } from '@covtinet/datasets/presets';
+import { readWords } from '@covtinet/task/presets';
 
 /** Writes what both sides are timed on: shuffled batches and raw texts, `most` of each, and the model's vectors. */
 export async function writeJob(path, folder, trainFile, testFile, most = Infinity) {

@@ -1,8 +1,7 @@
-import { InputError } from '@covtinet/core';
+import { InputError, listed } from '@covtinet/core';
 import type { Source } from '../bytes.js';
 import type { LineOptions } from '../lines.js';
 import type { ReadSettings } from '../options.js';
-import { listed } from '../wording.js';
 
 export interface RawRow {
   /** 1-based line on which the row starts, or row of a sheet. */

@@ -1,5 +1,4 @@
-import { InputError } from '@covtinet/core';
-import { listed } from '../wording.js';
+import { InputError, listed } from '@covtinet/core';
 
 type Row = Record<string, unknown>;
 

@@ -1,10 +1,9 @@
-import { InputError, note } from '@covtinet/core';
+import { counted, InputError, listed, note } from '@covtinet/core';
 import { unzipSync, zipSync } from 'fflate';
 import { writeFile } from 'node:fs/promises';
 import type { Source } from '../bytes.js';
 import { namesColumn } from '../column-names.js';
 import { placeOf, type ReadSettings } from '../options.js';
-import { counted, listed } from '../wording.js';
 import { isBlank, toCells, type Format, type RawRow } from './format.js';
 
 /** A workbook is held in memory, so its unpacked size is bounded. */

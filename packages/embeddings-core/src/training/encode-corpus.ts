@@ -1,6 +1,6 @@
 import { looksLikeBijoy } from '@covtinet/bengali-normalizer';
 import { InputError, parseOptions, type RunControl } from '@covtinet/core';
-import { wordsOf } from '@covtinet/datasets/presets';
+import { wordsOf } from '@covtinet/task/presets';
 import { closeSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import type { z } from 'zod';

@@ -1,5 +1,5 @@
 import { threadsOption } from '@covtinet/core/node';
-import { wordOptions } from '@covtinet/datasets/presets';
+import { wordOptions } from '@covtinet/task/presets';
 import { z } from 'zod';
 
 const column = z.union([z.string(), z.int().positive()]);

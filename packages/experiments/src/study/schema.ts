@@ -1,5 +1,5 @@
 import { FUSIONS } from '@covtinet/embeddings-core';
-import { PRESETS } from '@covtinet/datasets/presets';
+import { PRESETS } from '@covtinet/task/presets';
 import { RULES } from '@covtinet/ensemble-voting';
 import { opinionOptions } from '@covtinet/opinion-analysis';
 import { z } from 'zod';

@@ -1,14 +1,15 @@
 import {
   commonest,
+  counted,
   InputError,
   labelKey,
   labelsOf,
+  listed,
   tally,
   type AnyExample,
   type MultiLabelExample,
 } from '@covtinet/core';
 import { splitLabelFields } from './label-fields.js';
-import { counted, listed } from './wording.js';
 
 /** Also ignores a closing full stop, and the `.0` that pandas adds to whole numbers in a column with a gap. */
 function keyOf(label: string): string {

@@ -1,7 +1,7 @@
 import type { Example } from '@covtinet/core';
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { countLeaks, foldExamples, hashExamples, splitExamples } from './index.js';
+import { countLeaks, foldExamples, splitExamples } from './index.js';
 
 const sorted = (counts: Record<string, number>) =>
   Object.entries(counts).flatMap(([label, count]) =>
@@ -73,15 +73,4 @@ test('a leak is a repeat in any case, spacing, punctuation or Unicode form', () 
   const train = texts('Stay home!', 'ভ\u09DF নেই।', '???');
   expect(countLeaks(train, texts('stay  home', 'ভয\u09BC নেই', '???'))).toBe(3);
   expect(countLeaks(train, texts('stay home 😷', '!!!'))).toBe(0);
-});
-
-test('the hash follows texts, labels and order, but not ids', () => {
-  const [a, b] = sorted({ a: 1, b: 1 });
-  const hashes = [
-    [a, b],
-    [b, a],
-    [{ text: 'a ', label: '0a' }, b],
-  ].map(hashExamples);
-  expect(new Set(hashes).size).toBe(3);
-  expect(hashExamples([{ ...a, id: '7' }, b])).toBe(hashes[0]);
 });

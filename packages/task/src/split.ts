@@ -1,5 +1,6 @@
 import {
   commonest,
+  counted,
   InputError,
   labelsOf,
   parseOptions,
@@ -10,7 +11,6 @@ import {
 } from '@covtinet/core';
 import { z } from 'zod';
 import { repeatKey } from './repeats.js';
-import { counted } from './wording.js';
 
 const seed = z.int().default(1);
 const splitSchema = z.object({ fraction: z.number().gt(0).lt(1), seed });

@@ -1,5 +1,4 @@
-import { labelsOf, type AnyExample, type Example } from '@covtinet/core';
-import { createHash } from 'node:crypto';
+import type { Example } from '@covtinet/core';
 
 const IGNORED = /[\p{P}\p{Z}\p{Cc}\p{Cf}]+/gu;
 
@@ -16,14 +15,4 @@ export function countLeaks(
   if (test.length === 0) return 0;
   const seen = new Set(train.map(({ text }) => repeatKey(text)));
   return test.filter(({ text }) => seen.has(repeatKey(text))).length;
-}
-
-/** SHA-256, in hexadecimal, of the texts and labels in order. Ids play no part. */
-export function hashExamples(examples: readonly AnyExample[]): string {
-  const hash = createHash('sha256');
-  for (const example of examples) {
-    const [text, label] = [example.text, labelsOf(example).join('\0')];
-    hash.update(`${text.length},${label.length}:${text}${label}`, 'utf16le');
-  }
-  return hash.digest('hex');
 }
