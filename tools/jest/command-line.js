@@ -15,3 +15,12 @@ export function covtinet(args, { input = '', cwd, env } = {}) {
     maxBuffer: 2 ** 30,
   });
 }
+
+/** Runs the command line as the `"$@"` of a POSIX shell's `script`, which can redirect it or limit it. */
+export function covtinetInShell(script, args, { cwd, env } = {}) {
+  return spawnSync('sh', ['-c', script, 'sh', process.execPath, launcher, ...args.map(String)], {
+    cwd,
+    env: { ...process.env, ...env },
+    encoding: 'utf8',
+  });
+}

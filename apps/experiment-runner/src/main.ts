@@ -15,7 +15,7 @@ import * as run from './commands/run.js';
 import * as train from './commands/train.js';
 import * as vectors from './commands/vectors.js';
 import { exitCodeOf } from './failure.js';
-import { display } from './terminal.js';
+import { display, explainStdoutError } from './terminal.js';
 
 const { version, description } = createRequire(import.meta.url)('../package.json');
 const program = new Command('covtinet').description(description).version(version).exitOverride();
@@ -37,11 +37,13 @@ for (const command of [
 ])
   command.register(program);
 
-// A reader that has had enough, such as `head`, is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit(0);
+process.stdout.on('error', async (error: NodeJS.ErrnoException) => {
+  // A reader that has had enough, such as `head`, is no failure.
+  if (error.code === 'EPIPE') process.exit(0);
+  process.exit(await exitCodeOf(await explainStdoutError(error)));
 });
+// A job is worth more than its progress lines.
+process.stderr.on('error', () => undefined);
 
 program
   .parseAsync()

@@ -1,5 +1,5 @@
 import type { RunControl } from '@covtinet/core';
-import { once } from 'node:events';
+import { fstatSync, writeFileSync } from 'node:fs';
 import { ProgressDisplay } from './progress-display.js';
 
 const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
@@ -31,10 +31,29 @@ export function control(): RunControl {
   return (shared = { signal: controller.signal, onProgress: (event) => display.show(event) });
 }
 
+const stdoutIsFile = fstatSync(process.stdout.fd).isFile();
+
+/** Names stdout in an error such as a full disk. */
+export async function explainStdoutError(error: unknown): Promise<unknown> {
+  const { explainFileError } = await import('@covtinet/core/node');
+  return explainFileError(error, 'standard output');
+}
+
 /** Writes to stdout and ends the line, waiting while a slow reader catches up. */
 export async function print(text: string): Promise<void> {
+  if (stdoutIsFile) return printToFile(text);
   if (process.stdout.isTTY) display.clear();
-  if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain');
+  // If the write fails, the stream's error listener ends the process.
+  if (!process.stdout.write(`${text}\n`)) await new Promise((resume) => process.stdout.once('drain', resume));
+}
+
+/** `process.stdout` takes a write that a filling disk cut short for a whole one. */
+async function printToFile(text: string): Promise<void> {
+  try {
+    writeFileSync(process.stdout.fd, `${text}\n`);
+  } catch (error) {
+    throw await explainStdoutError(error);
+  }
 }
 
 export function printJson(value: unknown): Promise<void> {

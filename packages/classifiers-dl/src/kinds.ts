@@ -1,3 +1,4 @@
+import type { EmbeddingMethod } from '@covtinet/embeddings/methods';
 import { acnn } from './architectures/acnn.js';
 import type { Architecture } from './architectures/architecture.js';
 import { cnn } from './architectures/cnn.js';
@@ -8,9 +9,6 @@ import type { NetworkSettings } from './settings.js';
 
 export const KIND_NAMES = ['covtinet', 'cnn', 'acnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'] as const;
 type KindName = (typeof KIND_NAMES)[number];
-
-export const EMBEDDING_METHODS = ['glove', 'fasttext', 'word2vec'] as const;
-export type EmbeddingMethod = (typeof EMBEDDING_METHODS)[number];
 
 interface Kind {
   architecture: Architecture;

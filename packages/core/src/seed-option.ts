@@ -1,4 +1,4 @@
 import { z } from 'zod';
 
 /** The seed of everything that is drawn at random. */
-export const seedOption = z.int().min(0).default(1);
+export const seedOption = z.int().default(1);

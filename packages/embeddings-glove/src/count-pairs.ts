@@ -13,14 +13,14 @@ const MAX_PARTS = 512;
 /** A table, the buffer that it is sorted into, and a task's tokens. */
 const BYTES_PER_SLOT = RECORD_BYTES * (1 + MAX_LOAD) + 4;
 
-/** Sizes the threads' tables within `memory` megabytes, and the parts so that each fits one. */
+/** Sizes the threads' tables within `memory` bytes, and the parts so that each fits one. */
 export function planCounting(
   tokens: number,
   { window, memory, threads }: { window: number; memory: number; threads: number },
 ): Pick<CountingJob, 'slots' | 'parts'> {
   const allOf = (tokens * window) / MAX_LOAD;
   const wanted = Math.max(Math.min(allOf, FAST_SLOTS), allOf / MAX_PARTS);
-  const allowed = Math.min(2 ** 26, (memory * 1e6) / threads / BYTES_PER_SLOT);
+  const allowed = Math.min(2 ** 26, memory / threads / BYTES_PER_SLOT);
   const bits = Math.min(Math.ceil(Math.log2(wanted)), Math.floor(Math.log2(allowed)));
   const slots = Math.max(MIN_SLOTS, 2 ** bits);
   return { slots, parts: Math.ceil(allOf / slots) };

@@ -23,7 +23,7 @@ function plainCounts(sentences, window) {
   return counts;
 }
 
-test.each([1, 1000])('co-occurrences are exact with %i MB to count them in', async (memory) => {
+test.each([1e6, 1e9])('co-occurrences are exact with %i bytes to count them in', async (memory) => {
   const random = new Random(memory);
   const sentences = Array.from({ length: 1000 }, () =>
     Array.from({ length: random.below(60) }, () => `w${Math.floor(3000 ** random.next())}`),

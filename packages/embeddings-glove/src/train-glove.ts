@@ -1,4 +1,4 @@
-import { parseOptions, type RunControl } from '@covtinet/core';
+import { parseOptions, sizeOption, type RunControl } from '@covtinet/core';
 import { WordVectors } from '@covtinet/embeddings-core';
 import {
   createRowStore,
@@ -27,8 +27,8 @@ export const gloveOptions = trainerSchema.extend({
   /** A pair seen X times has the weight min(1, X / xMax)^alpha. */
   xMax: z.number().positive().default(10),
   alpha: z.number().min(0).max(1).default(0.75),
-  /** Megabytes for counting pairs, over all threads. What does not fit goes to temporary files. */
-  memory: z.number().min(1).default(1000),
+  /** A size such as `512MB`, for counting pairs over all threads. What does not fit goes to temporary files. */
+  memory: sizeOption.prefault('1GB'),
 });
 
 export type GloveOptions = z.input<typeof gloveOptions> & RunControl;

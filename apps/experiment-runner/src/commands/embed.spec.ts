@@ -30,3 +30,9 @@ test('the corpus is never overwritten', () => {
   expect(embed('glove', 'corpus.txt', 'corpus.txt', '--force').status).toBe(2);
   expect(readFileSync(path('corpus.txt'), 'utf8')).toBe(before);
 });
+
+test("GloVe's memory needs its unit", () => {
+  const { status, stderr } = embed('glove', 'corpus.txt', 'sized.vec', '--memory', 512);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('with its unit, such as 4GB')]);
+  expect(embed('glove', 'corpus.txt', 'sized.vec', '--memory', '512MB', '--epochs', 1).status).toBe(0);
+});

@@ -1,13 +1,8 @@
+import type { EmbeddingMethod } from '@covtinet/embeddings/methods';
 import type { Command } from 'commander';
 import { setFlagsFromString } from 'node:v8';
 import { addFlags, number } from '../flags.js';
 import { control, print, printJson } from '../terminal.js';
-
-const TRAINERS = {
-  word2vec: async () => (await import('@covtinet/embeddings-word2vec')).trainWord2Vec,
-  fasttext: async () => (await import('@covtinet/embeddings-fasttext')).trainFastText,
-  glove: async () => (await import('@covtinet/embeddings-glove')).trainGlove,
-};
 
 interface Flags {
   out: string;
@@ -18,7 +13,7 @@ interface Flags {
 export function register(program: Command): void {
   const embed = program.command('embed').description('train word vectors on plain text or tables');
 
-  const method = (name: keyof typeof TRAINERS, description: string): Command => {
+  const method = (name: EmbeddingMethod, description: string): Command => {
     const command = embed
       .command(name)
       .description(description)
@@ -47,21 +42,21 @@ export function register(program: Command): void {
   method('glove', 'a factorisation of co-occurrence counts')
     .option('--x-max <x>', 'count at which a pair reaches full weight', number)
     .option('--alpha <x>', 'exponent of the weight', number)
-    .option('--memory <megabytes>', 'cap on the memory for counting pairs', number);
+    .option('--memory <size>', 'cap on the memory for counting pairs, such as 512MB or 4GB');
 }
 
-async function run(method: keyof typeof TRAINERS, corpus: string[], flags: Flags): Promise<void> {
+async function run(method: EmbeddingMethod, corpus: string[], flags: Flags): Promise<void> {
   const { out, force, json, ...options } = flags;
   // Reading makes only short-lived strings, for which V8 would grow its young generation by 30 MB.
   setFlagsFromString('--semi-space-growth-factor=1');
-  const [train, { checkVectorsOutput, writeVectors }, { expandPaths }] = await Promise.all([
-    TRAINERS[method](),
+  const [{ VECTOR_TRAINERS }, { checkVectorsOutput, writeVectors }, { expandPaths }] = await Promise.all([
+    import('@covtinet/embeddings'),
     import('@covtinet/embeddings-core'),
     import('@covtinet/datasets'),
   ]);
   const inputs = await expandPaths(corpus);
   await checkVectorsOutput(out, { force, inputs });
-  const vectors = await train(inputs, { ...options, ...control() });
+  const vectors = await VECTOR_TRAINERS[method].train(inputs, { ...options, ...control() });
   await writeVectors(vectors, out, { force, inputs, ...control() });
   const { words, dim } = vectors;
   if (json) return printJson({ method, words: words.length, dim, out });

@@ -1,10 +1,11 @@
 import { InputError, oneOrMany, parseOptions, withoutUndefined, type AnyExample } from '@covtinet/core';
 import { corpusOption, taskOptions } from '@covtinet/datasets';
+import { EMBEDDING_METHODS } from '@covtinet/embeddings/methods';
 import { WordVectors } from '@covtinet/embeddings-core';
 import { backendOptions } from '@covtinet/tensor';
 import { classifierFitOptions, type Resumable } from '@covtinet/training';
 import { z } from 'zod';
-import { EMBEDDING_METHODS, KIND_NAMES, KINDS } from '../kinds.js';
+import { KIND_NAMES, KINDS } from '../kinds.js';
 import { networkSettings, preprocessingSettings } from '../settings.js';
 
 const vectorSource = z.union([z.string(), z.instanceof(WordVectors)]);

@@ -1,16 +1,11 @@
 import { foldWord } from '@covtinet/bengali-normalizer';
 import { InputError, note, type NamedArrays, type RunControl } from '@covtinet/core';
+import { VECTOR_TRAINERS, type EmbeddingMethod } from '@covtinet/embeddings';
 import { checkCoverage, packVectors, type WordVectors } from '@covtinet/embeddings-core';
 import { encodeCorpus } from '@covtinet/embeddings-core/training';
 import { withCentre } from '../embedding.js';
-import { KINDS, type EmbeddingMethod } from '../kinds.js';
+import { KINDS } from '../kinds.js';
 import type { TrainSettings } from './options.js';
-
-const TRAINERS = {
-  glove: async () => (await import('@covtinet/embeddings-glove')).trainGlove,
-  fasttext: async () => (await import('@covtinet/embeddings-fasttext')).trainFastText,
-  word2vec: async () => (await import('@covtinet/embeddings-word2vec')).trainWord2Vec,
-};
 
 /** For all of a model's vectors together. With the network, the folder then stays under 250 MB. */
 const VECTOR_BYTES = 180e6;
@@ -91,7 +86,7 @@ export async function prepareVectors(settings: TrainSettings, needs: VectorNeeds
         needs,
         `Training ${method} vectors: ${dim} dimensions, ${epochs} passes over ${corpus.tokens.toLocaleString('en')} words.`,
       );
-      const train = await TRAINERS[method]();
+      const { train } = VECTOR_TRAINERS[method];
       await pack(await train(corpus, { dim, window: WINDOW, epochs, seed, threads, signal, onProgress }));
     }
   } finally {

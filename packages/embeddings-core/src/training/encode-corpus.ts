@@ -42,7 +42,7 @@ export async function encodeCorpus(
     return new EncodedCorpus({ file, length, words, counts, settings });
   } catch (error) {
     closeSync(file);
-    throw (error as NodeJS.ErrnoException)?.syscall === 'write' ? explainSpillError(error) : error;
+    throw explainSpillError(error);
   } finally {
     writer.dispose();
   }

@@ -10,7 +10,13 @@ export function readAt(file: number, target: NodeJS.ArrayBufferView, position: n
 }
 
 export function writeAt(file: number, source: NodeJS.ArrayBufferView, position: number): void {
-  for (let done = 0; done < source.byteLength;) {
-    done += writeSync(file, source, done, Math.min(2 ** 30, source.byteLength - done), position + done);
+  try {
+    for (let done = 0; done < source.byteLength;) {
+      done += writeSync(file, source, done, Math.min(2 ** 30, source.byteLength - done), position + done);
+    }
+  } catch (error) {
+    // An error that leaves a worker keeps its cause, but not its code.
+    const { message, code } = error as NodeJS.ErrnoException;
+    throw new Error(message, { cause: { spillCode: code } });
   }
 }

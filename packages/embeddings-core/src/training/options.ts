@@ -1,3 +1,4 @@
+import { seedOption } from '@covtinet/core';
 import { threadsOption } from '@covtinet/core/node';
 import { wordOptions } from '@covtinet/task/presets';
 import { z } from 'zod';
@@ -19,7 +20,7 @@ export const trainerSchema = corpusSchema.extend({
   /** Words on each side that count as context. */
   window: z.int().min(1).max(1000).default(5),
   epochs: z.int().min(1).max(100_000).default(5),
-  seed: z.int().default(1),
+  seed: seedOption,
   threads: threadsOption,
 });
 

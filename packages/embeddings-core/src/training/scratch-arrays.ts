@@ -1,6 +1,5 @@
 // Large arrays that serve one stage of a job. The collector does not run while the main thread only waits
 // for workers, so such arrays would otherwise still take memory beside the vectors.
-/// <reference lib="es2024.arraybuffer" />
 
 type Scratch = Int32Array | Uint16Array | Float64Array;
 

@@ -16,13 +16,14 @@ export function openSpillFile(): number {
     unlinkSync(path);
     return file;
   } catch (error) {
-    throw explainSpillError(error);
+    throw explainFileError(error, tmpdir());
   }
 }
 
-/** Names the temporary folder in an error such as a full disk. */
+/** Names the temporary folder if `writeAt` failed, as on a full disk. Any other error is returned as it is. */
 export function explainSpillError(error: unknown): unknown {
-  return explainFileError(error, tmpdir());
+  const code = (error as { cause?: { spillCode?: string } } | undefined)?.cause?.spillCode;
+  return code ? explainFileError(Object.assign(error as Error, { code }), tmpdir()) : error;
 }
 
 /** Lends `work` a temporary file. */

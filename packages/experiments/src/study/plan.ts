@@ -1,15 +1,15 @@
 // From a study's entries to every model that it trains, with each one's options checked by the package that takes them.
 import { MODEL_NAMES, optionsOf } from '@covtinet/classify';
+import { EMBEDDING_METHODS, VECTOR_TRAINERS, type EmbeddingMethod } from '@covtinet/embeddings';
 import type { z } from 'zod';
-import { EMBEDDING_METHODS } from '../steps/embed.js';
-import { METHODS, studySchema, type Method, type Study } from './schema.js';
+import { studySchema, type Study } from './schema.js';
 import { StudyFile, type Place } from './study-file.js';
 
 type Options = Record<string, unknown>;
 
 interface PlannedEmbedding {
   name: string;
-  method: Method;
+  method: EmbeddingMethod;
   options: Options;
 }
 
@@ -29,7 +29,7 @@ export interface Plan {
   study: Study;
   embeddings: PlannedEmbedding[];
   /** The sets of methods to fuse in each way. */
-  subsets: Method[][];
+  subsets: EmbeddingMethod[][];
   classifiers: PlannedClassifier[];
 }
 
@@ -99,7 +99,7 @@ function planEmbeddings(source: StudyFile, { embeddings, normalize, data }: Stud
         source,
         ['embeddings', 'models', index],
         { normalize, ...entry },
-        EMBEDDING_METHODS[method].schema,
+        VECTOR_TRAINERS[method].schema,
         ['method'],
       ).map(({ options, words }) => ({ name: [method, ...words].join(', '), method, options })),
     ),
@@ -118,15 +118,15 @@ function vectorChoices(
   source: StudyFile,
   place: Place,
   given: string[],
-  methods: Method[],
+  methods: EmbeddingMethod[],
   fused: number,
 ): PlannedClassifier['vectors'][] {
   const [first] = given;
   if (first === 'best' && given.length === 1 && methods.length > 0) return methods.map((method) => [method]);
   if (first === 'best-fused' && given.length === 1 && fused > 0) return [...Array(fused).keys()];
-  const bad = given.find((one) => !isFile(one) && !methods.includes(one as Method));
+  const bad = given.find((one) => !isFile(one) && !methods.includes(one as EmbeddingMethod));
   if (bad === undefined) return [given];
-  const names = ['best', 'best-fused', ...METHODS];
+  const names = ['best', 'best-fused', ...EMBEDDING_METHODS];
   if (!names.includes(bad)) throw source.unknown(place, 'set of vectors', bad, names);
   throw source.refuse(
     place,
@@ -139,9 +139,9 @@ export async function readPlan(file: string): Promise<Plan> {
   const source = await StudyFile.open(file);
   const study = source.parse(studySchema, source.content);
   const embeddings = planEmbeddings(source, study);
-  const methods = METHODS.filter((method) => embeddings.some((one) => one.method === method));
+  const methods = EMBEDDING_METHODS.filter((method) => embeddings.some((one) => one.method === method));
   const { fusions = [], keepFused = 0 } = study.embeddings?.select ?? {};
-  const allSubsets = methods.reduce<Method[][]>(
+  const allSubsets = methods.reduce<EmbeddingMethod[][]>(
     (sets, method) => [...sets, ...sets.map((set) => [...set, method])],
     [[]],
   );

@@ -1,11 +1,9 @@
+import { EMBEDDING_METHODS } from '@covtinet/embeddings/methods';
 import { FUSIONS } from '@covtinet/embeddings-core';
 import { PRESETS } from '@covtinet/task/presets';
 import { RULES } from '@covtinet/ensemble-voting';
 import { opinionOptions } from '@covtinet/opinion-analysis';
 import { z } from 'zod';
-
-export const METHODS = ['glove', 'fasttext', 'word2vec'] as const;
-export type Method = (typeof METHODS)[number];
 
 /** One value, or a list of them. */
 const some = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
@@ -60,7 +58,7 @@ const data = section({
 
 const embeddings = section({
   corpus: files.optional().describe('Unlabelled text. By default, the training texts.'),
-  models: z.array(z.looseObject({ method: some(z.enum(METHODS)), grid })).min(1),
+  models: z.array(z.looseObject({ method: some(z.enum(EMBEDDING_METHODS)), grid })).min(1),
   select: section({
     pairs: files.optional(),
     analogies: files.optional(),
