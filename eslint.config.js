@@ -15,7 +15,7 @@ const depConstraints = LAYERS.map((layer, index) => ({
 }));
 
 export default ts.config(
-  { ignores: ['**/dist', '.nx', '.venv', 'out'] },
+  { ignores: ['**/dist', '.nx', 'out'] },
   js.configs.recommended,
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },

@@ -4,5 +4,5 @@ export default {
   ...preset,
   roots: ['packages', 'apps'],
   testMatch: ['**/*.spec.ts'],
-  testPathIgnorePatterns: ['\\.extended\\.spec\\.ts$'],
+  testPathIgnorePatterns: ['\\.(extended|release)\\.spec\\.ts$'],
 };

@@ -1,4 +1,4 @@
-# Versions every package, writes the changelog, tags, and publishes to npm with provenance.
+# Checks, versions every package, writes the changelog, publishes to npm, and only then pushes the tag.
 name: Release
 
 on:
@@ -12,25 +12,42 @@ on:
 concurrency: release
 
 permissions:
-  contents: write
-  id-token: write
+  contents: read
+
+env:
+  ONNXRUNTIME_NODE_INSTALL: skip
 
 jobs:
-  release:
+  # These install unlocked packages, so they run apart from the job that may publish.
+  check:
     if: github.ref == 'refs/heads/main'
     runs-on: ubuntu-latest
-    env:
-      ONNXRUNTIME_NODE_INSTALL: skip
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          fetch-depth: 0
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 24
-          registry-url: https://registry.npmjs.org
+          node-version: 26
+      - uses: mamba-org/setup-micromamba@v3
       - run: npm ci
       - run: npm test
+      - run: npm run release-checks
+
+  publish:
+    needs: check
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      # npm's trusted publishing takes this job's identity in place of a stored token.
+      id-token: write
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
+          package-manager-cache: false
+      - run: npm ci
       - name: Version, write the changelog and tag
         env:
           BUMP: ${{ inputs.bump }}
@@ -38,7 +55,6 @@ jobs:
           git config user.name 'github-actions[bot]'
           git config user.email '41898282+github-actions[bot]@users.noreply.github.com'
           npx nx release "$BUMP" --skip-publish
-          git push --atomic --follow-tags
       # Provenance needs each package to name the repository that built it, and npm resolves the READMEs' links by it.
       - name: Name the repository
         run: |
@@ -47,6 +63,5 @@ jobs:
               "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
           done
       - run: npx nx release publish
-        env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
-          NPM_CONFIG_PROVENANCE: true
+      - name: Push the version and its tag
+        run: git push --atomic --follow-tags

@@ -3,6 +3,7 @@ import { expect, test } from '@jest/globals';
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { covtinet, launcher } from '../jest/command-line.js';
+import { forRelease } from '../jest/release.js';
 import { inRepository } from '../jest/sample.js';
 import { scratchFolder } from '../jest/scratch.js';
 import { asCsv, topicExamples } from '../jest/topics.js';
@@ -11,15 +12,25 @@ const scratch = scratchFolder();
 const limited = (limit, ...args) =>
   spawnSync('prlimit', [limit, process.execPath, ...args], { encoding: 'utf8', timeout: 500_000 });
 
-test('damaged files crash and hang no parser, in 2 GB', () => {
-  const { status, stdout, stderr } = limited('--data=2000000000', inRepository('tools/checks/fuzz/run.js'));
-  expect({ status, stderr, faults: stdout.split('\n').filter((line) => line.includes(', case ')) }).toEqual({
-    status: 0,
-    stderr: '',
-    faults: [],
-  });
-  expect(stdout.match(/"refused":[1-9]/g)).toHaveLength(7);
-});
+test.each([100, ...forRelease([1000])])(
+  'damaged files crash and hang no parser in %i cases, in 2 GB',
+  (cases) => {
+    const { status, stdout, stderr } = limited(
+      '--data=2000000000',
+      inRepository('tools/checks/fuzz/run.js'),
+      '--cases',
+      cases,
+    );
+    expect({ status, stderr, faults: stdout.split('\n').filter((line) => line.includes(', case ')) }).toEqual(
+      {
+        status: 0,
+        stderr: '',
+        faults: [],
+      },
+    );
+    expect(stdout.match(/"refused":[1-9]/g)).toHaveLength(7);
+  },
+);
 
 test.each(['svm', 'cnn'])('a disk that fills while %s is saved loses no earlier model', (model) => {
   const [data, out] = [scratch('data.csv'), scratch(model, 'model')];

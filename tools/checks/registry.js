@@ -7,13 +7,13 @@ import { promisify } from 'node:util';
 import { inRepository } from '../jest/sample.js';
 import { freePort } from '../jest/servers.js';
 
-/** Verdaccio 6.9 needs Node 22. */
-const TOOLS = ['verdaccio@6.8', 'publint@0.3', '@arethetypeswrong/core@0.18'];
+const TOOLS = ['npm@latest', 'verdaccio@6.10', 'publint@0.3', '@arethetypeswrong/core@0.18'];
 
 // npm's own variables would tie a child to this workspace.
 const env = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(package|lifecycle|config_(local_)?prefix)|NODE_PATH|INIT_CWD)/.test(name),
+    ([name]) =>
+      !/^(npm_(package|lifecycle|config_(local_)?prefix)|NODE_PATH|JEST_WORKER_ID|INIT_CWD)/.test(name),
   ),
 );
 Object.assign(env, {

@@ -11,7 +11,7 @@ function required(name, meaning) {
 export const dataPath = (...parts) => join(required('COVTINET_DATA', 'the folder of data sets'), ...parts);
 
 export const pythonPath = () =>
-  required('COVTINET_PYTHON', 'a Python with tools/reference/requirements.txt installed');
+  required('COVTINET_PYTHON', 'the Python that tools/reference/set-up.sh installs');
 
 /** Runs a script of tools/reference and returns the JSON that it prints. `input` goes to its stdin as JSON. */
 export function runReference(script, args = [], input = null) {

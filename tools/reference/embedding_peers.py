@@ -4,6 +4,7 @@ Usage: embedding_peers.py gensim|fasttext CORPUS OUT SETTINGS_JSON
 """
 
 import json
+import os
 import sys
 
 
@@ -29,22 +30,23 @@ def train_gensim(corpus, out, settings):
 
 
 def train_fasttext(corpus, out, settings):
-    import fasttext
-
-    model = fasttext.train_unsupervised(
-        corpus,
-        model=settings["architecture"],
-        dim=settings["dim"],
-        ws=settings["window"],
-        epoch=settings["epochs"],
-        minCount=settings["minCount"],
-        neg=settings["negative"],
-        t=settings["sample"],
-        lr=settings["learningRate"],
-        thread=settings["threads"],
-        verbose=0,
-    )
-    model.save_model(out)
+    options = {
+        "input": corpus,
+        # The program adds the extension, and also writes the vectors as text beside the model.
+        "output": out.removesuffix(".bin"),
+        "dim": settings["dim"],
+        "ws": settings["window"],
+        "epoch": settings["epochs"],
+        "minCount": settings["minCount"],
+        "neg": settings["negative"],
+        "t": settings["sample"],
+        "lr": settings["learningRate"],
+        "seed": settings["seed"],
+        "thread": settings["threads"],
+        "verbose": 0,
+    }
+    flags = [part for name, value in options.items() for part in (f"-{name}", str(value))]
+    os.execvp("fasttext", ["fasttext", settings["architecture"], *flags])
 
 
 if __name__ == "__main__":

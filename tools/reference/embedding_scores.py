@@ -12,6 +12,7 @@ import unicodedata
 from pathlib import Path
 
 import numpy as np
+from fasttext_program import listed_words, word_vectors
 from scipy.stats import spearmanr
 
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
@@ -25,11 +26,8 @@ def read_vectors(path):
     with path.open("rb") as file:
         is_fasttext = file.read(4) == FASTTEXT_MAGIC
     if is_fasttext:
-        import fasttext
-
-        model = fasttext.load_model(str(path))
-        words = [word for word in model.words if word != "</s>"]
-        return words, np.array([model[word] for word in words])
+        words = [word for word in listed_words(path) if word != "</s>"]
+        return words, np.array(word_vectors(path, words))
     from gensim.models import KeyedVectors
 
     vectors = KeyedVectors.load_word2vec_format(path, binary=True)

@@ -22,16 +22,12 @@ def load(path, kind):
 def read(path, kind, unseen=()):
     """Every word's vector, then those of the unseen words."""
     if kind == "fasttext-tool":
-        import fasttext
+        from fasttext_program import listed_words, word_vectors
 
-        model = fasttext.load_model(path)
-        # The tool takes only valid UTF-8 as a query.
-        words = [word for word in model.get_words(on_unicode_error="replace") if "\ufffd" not in word]
-        vector = model.get_word_vector
-    else:
-        model = load(path, kind)
-        words, vector = model.index_to_key, model.get_vector
-    return [[word, vector(word).tolist()] for word in [*words, *unseen]]
+        words = [*listed_words(path), *unseen]
+        return list(zip(words, word_vectors(path, words), strict=True))
+    model = load(path, kind)
+    return [[word, model.get_vector(word).tolist()] for word in [*model.index_to_key, *unseen]]
 
 
 def query(path, kind, words):

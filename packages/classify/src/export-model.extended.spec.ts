@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { probabilities } from '@covtinet/core';
 import { pipeline } from '@huggingface/transformers';
 import { runReference } from '../../../tools/jest/references.js';
+import { forRelease } from '../../../tools/jest/release.js';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
 import { topicExamples } from '../../../tools/jest/topics.js';
 import { exportModel, train } from './index.js';
@@ -21,7 +22,7 @@ test.each([
   'roberta',
   'longformer',
   'albert',
-  'FacebookAI/xlm-roberta-base',
+  ...forRelease(['FacebookAI/xlm-roberta-base']),
 ])('Python and transformers.js give our probabilities for %s', async (name) => {
   const model = await train(topicExamples(9), {
     model: `hf:${name.includes('/') ? name : path(name)}`,

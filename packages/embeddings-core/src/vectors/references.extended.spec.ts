@@ -69,12 +69,15 @@ it.each(CASES.map((file, index) => ({ ...file, index })))(
     const listed = theirs[index].slice(0, kind.startsWith('fasttext') ? -UNSEEN.length : undefined);
     const readable = vectors.words.filter((word) => kind !== 'fasttext-tool' || !word.includes('\\x'));
     expect(readable).toEqual(listed.map(([word]) => word));
+    // fastText's program prints five significant digits.
+    const rounding = kind === 'fasttext-tool' ? 5e-5 : 0;
     let worst = 0;
     for (const [word, expected] of theirs[index]) {
       // gensim gives the end-of-line token n-grams; fastText, whose format this is, does not.
       if (kind === 'fasttext' && word === '</s>') continue;
       const vector = vectors.get(word) ?? new Float32Array(vectors.dim);
-      expected.forEach((value, at) => (worst = Math.max(worst, Math.abs(value - vector[at]))));
+      for (const [at, value] of expected.entries())
+        worst = Math.max(worst, Math.abs(value - vector[at]) - rounding * Math.abs(value));
     }
     expect(worst).toBeLessThanOrEqual(kind.startsWith('fasttext') ? 1e-6 : 0);
   },

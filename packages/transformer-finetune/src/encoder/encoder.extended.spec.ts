@@ -4,6 +4,7 @@ import { readSafetensors, writeSafetensors } from '@covtinet/core/node';
 import { gradients, openBackend, parametersOf } from '@covtinet/tensor';
 import { Scope, singleLabel } from '@covtinet/training';
 import { runReference } from '../../../../tools/jest/references.js';
+import { forRelease } from '../../../../tools/jest/release.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { asTokens } from '../read-tokens.js';
 import { openPretrained } from '../train/pretrained.js';
@@ -24,11 +25,13 @@ const TEXTS = [
 const TARGETS = [2, 1, 0, 1, 0, 2];
 const SMALL = ['bert', 'distilbert', 'electra', 'roberta', 'longformer', 'albert'];
 const HUB = [
-  'google-bert/bert-base-multilingual-cased',
-  'distilbert/distilbert-base-uncased',
-  'FacebookAI/roberta-base',
-  'FacebookAI/xlm-roberta-base',
   'albert/albert-base-v2',
+  ...forRelease([
+    'google-bert/bert-base-multilingual-cased',
+    'distilbert/distilbert-base-uncased',
+    'FacebookAI/roberta-base',
+    'FacebookAI/xlm-roberta-base',
+  ]),
 ];
 
 function norm(values) {

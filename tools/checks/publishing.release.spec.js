@@ -1,23 +1,17 @@
 // Releases a copy of the repository to a local registry, then uses what was published as a stranger would.
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, delimiter, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inRepository } from '../jest/sample.js';
 import { scratchFolder } from '../jest/scratch.js';
 import { examplesOf, exampleSite, writeExampleFiles } from './examples.js';
+import { FOLDERS, isOurs, manifestOf } from './manifests.js';
 import { copyRepository, emptyProject, npm, run, startRegistry } from './registry.js';
 
 const scratch = scratchFolder();
 const address = await exampleSite();
 const VERSION = '0.99.0';
-const NODES = [process.execPath, ...(process.env.COVTINET_NODES?.split(delimiter) ?? [])];
-const manifestOf = (folder) => JSON.parse(readFileSync(inRepository(`${folder}/package.json`), 'utf8'));
-const FOLDERS = [
-  ...readdirSync(inRepository('packages')).map((name) => `packages/${name}`),
-  'apps/experiment-runner',
-];
-const isOurs = (name) => name.startsWith('@covtinet/');
 
 let registry;
 const published = async (name) => (await fetch(registry + name)).json();
@@ -122,7 +116,7 @@ test.each(PACKAGES)('%s stands alone', async (folder) => {
     '--module',
     'nodenext',
     '--lib',
-    'es2023',
+    'esnext',
     '--tsBuildInfoFile',
     'checked',
     '--incremental',
@@ -131,21 +125,19 @@ test.each(PACKAGES)('%s stands alone', async (folder) => {
   await run(
     cwd,
     process.execPath,
-    inRepository('node_modules/typescript/bin/tsc'),
+    inRepository('node_modules/@typescript/native/bin/tsc'),
     ...flags,
     ...Object.keys(programs),
   );
 });
 
-describe('the command line runs the main job on each Node', () => {
+describe('the command line runs the main job', () => {
   async function quickstart(cwd) {
-    for (const [index, node] of NODES.entries()) {
-      const args = ['quickstart', '--json', '--out', `out-${index}`];
-      const { failures, test, report } = JSON.parse(
-        await run(cwd, node, 'node_modules/.bin/covtinet', ...args),
-      );
-      expect([failures, test.accuracy > 0.6, existsSync(join(cwd, report))]).toEqual([[], true, true]);
-    }
+    const args = ['quickstart', '--json', '--out', 'out'];
+    const { failures, test, report } = JSON.parse(
+      await run(cwd, process.execPath, 'node_modules/.bin/covtinet', ...args),
+    );
+    expect([failures, test.accuracy > 0.6, existsSync(join(cwd, report))]).toEqual([[], true, true]);
   }
 
   test('from the registry', async () => {
@@ -153,22 +145,11 @@ describe('the command line runs the main job on each Node', () => {
     await quickstart(cwd);
   });
 
-  test('from a git URL', async () => {
+  test('from a git URL, with the latest npm', async () => {
     const cwd = emptyProject(scratch('from-git'));
-    await npm(cwd, 'install', `git+${pathToFileURL(scratch('repository'))}`);
+    const latestNpm = scratch('tools/node_modules/npm/bin/npm-cli.js');
+    const url = `git+${pathToFileURL(scratch('repository'))}`;
+    await run(cwd, process.execPath, latestNpm, 'install', '--allow-git=root', url);
     await quickstart(cwd);
   });
-});
-
-test('the root, which a git URL installs, depends on all that the packages do', () => {
-  const needed = FOLDERS.flatMap((folder) => Object.entries(manifestOf(folder).dependencies));
-  expect(manifestOf('.').dependencies).toEqual(Object.fromEntries(needed.filter(([name]) => !isOurs(name))));
-});
-
-test('no script needs more of a shell than &&, which Windows has too', () => {
-  const scripts = ['.', ...FOLDERS].flatMap((folder) => Object.values(manifestOf(folder).scripts ?? {}));
-  const commands = scripts.flatMap((script) => script.split(' && '));
-  expect(
-    commands.filter((command) => !/^(node|npm|nx|eslint|prettier|tsc|knip)( [\w./=:-]+)*$/.test(command)),
-  ).toEqual([]);
 });

@@ -61,7 +61,7 @@ describe('operations, gradients, training and saved models agree with the CPU', 
       Object.keys(KERNELS.operators).sort(),
     );
     const { dependencies } = JSON.parse(readFileSync(inTools('../packages/tensor/package.json'), 'utf8'));
-    expect(KERNELS.version).toBe(dependencies['onnxruntime-node']);
+    expect(`^${KERNELS.version}`).toBe(dependencies['onnxruntime-node']);
   });
 });
 
