@@ -1,3 +1,4 @@
+import type { StoredWeights } from './eight-bits.js';
 import type { Feeds, Tensor, Value, Weights } from './tensor.js';
 
 export interface Program {
@@ -66,7 +67,11 @@ export interface Backend {
   readonly name: 'onnx' | 'tfjs';
   readonly device: Device;
   /** Compiles a graph with fixed weights, so that what depends on them alone is computed once. */
-  compile(outputs: readonly Tensor[], weights?: Weights, options?: { int8?: boolean }): Promise<Program>;
+  compile(
+    outputs: readonly Tensor[],
+    weights?: StoredWeights,
+    options?: { int8?: boolean },
+  ): Promise<Program>;
   /** Starts from a copy of `state`; missing moments are zero. The `fixed` weights are used, and do not learn. */
   train(state: StartingState, fixed?: Weights): Trainer;
 }

@@ -1,4 +1,6 @@
 export type { Backend, OptimizerState, Pass, Program, Step, Trainer, Update } from './backend.js';
+export { toEightBits, toFloats } from './eight-bits.js';
+export type { StoredWeights } from './eight-bits.js';
 export { gradients, parametersOf } from './gradients.js';
 export { checkEngines, chooseEngine, type EngineCheck } from './engine/choose-engine.js';
 export { installGpuLibraries } from './engine/install.js';

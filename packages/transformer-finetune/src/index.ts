@@ -5,6 +5,9 @@ import type { AdaptOptions, Corpus, TrainTransformerOptions } from './train/opti
 
 export { loadTransformer } from './stored-transformer.js';
 export { exportTransformer } from './export.js';
+export { packEncoder, type PackOptions } from './checkpoint/pack-encoder.js';
+export { openEncoder, type EncodeOptions, type FrozenEncoder } from './sentence/open-encoder.js';
+export { inEightBits, type PackedEncoder } from './sentence/packed-encoder.js';
 export type { Adaptation, AdaptOptions, TrainTransformerOptions };
 
 /** Fine-tunes the encoder that `model` names, as `hf:<hub id or folder>`. */

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { encoderConfig, type EncoderConfig } from './encoder/config.js';
 import { recurrentSchema, type RecurrentStage } from './encoder/recurrent-stage.js';
 import { readingSchema, type Reading } from './read-tokens.js';
-import type { TokenizerFiles } from './tokenizer/read-tokenizer.js';
+import type { TokenizerFiles } from './tokenizer/spec.js';
 
 /** One copy of the weights, whose products use every thread, and chunks of some 2,000 tokens. */
 const POOL_PLAN = {

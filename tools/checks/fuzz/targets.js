@@ -8,7 +8,7 @@ import { readAnalogies, readPairs } from '@covtinet/intrinsic-eval';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { readPytorchFile } from '../../../packages/transformer-finetune/dist/checkpoint/pytorch-file.js';
+import { pytorchLayout } from '../../../packages/transformer-finetune/dist/checkpoint/pytorch-file.js';
 import { legacyFile, zipFile } from '../../jest/pytorch-bytes.js';
 import { inRepository } from '../../jest/sample.js';
 import { GRID_STUDY } from '../../jest/study.js';
@@ -53,7 +53,7 @@ export const TARGETS = {
   pickles: {
     async prepare(folder) {
       put(folder, { legacy: legacyFile(), zip: zipFile() });
-      return (file) => readPytorchFile(file, () => true);
+      return (file) => pytorchLayout(file, () => true);
     },
   },
   tables: {

@@ -7,8 +7,8 @@ export {
   bytesOf,
   damaged,
   ELEMENT_BYTES,
+  readLayout,
   readRange,
-  readRawTensors,
   readSafetensors,
   writeSafetensors,
 } from './safetensors.js';
@@ -18,4 +18,4 @@ export { proven, storedClassifier, threadsOption } from './stored-classifier.js'
 export type { Served } from './stored-classifier.js';
 export { servePredictions } from './serve-predictions.js';
 export type { Scorer } from './serve-predictions.js';
-export type { RawTensor } from './safetensors.js';
+export type { RawTensor, TensorPlace } from './safetensors.js';

@@ -44,6 +44,13 @@ export interface RawTensor {
   isTransposed?: boolean;
 }
 
+/** Where a tensor's bytes lie in its file. */
+export interface TensorPlace extends Omit<RawTensor, 'buffer'> {
+  name: string;
+  start: number;
+  length: number;
+}
+
 export function bytesOf(data: NumberArray): Uint8Array {
   return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
 }
@@ -81,40 +88,18 @@ export async function readSafetensors(file: string, { shared = false } = {}): Pr
   return { arrays: Object.fromEntries(arrays), metadata };
 }
 
-/** Reads the tensors that are `wanted`, of whatever type. The layout of the others is checked too. */
-export async function readRawTensors(
+async function readRawTensors(
   file: string,
-  { shared = false, wanted }: { shared?: boolean; wanted?: (name: string) => boolean } = {},
+  { shared }: { shared: boolean },
 ): Promise<{ tensors: Map<string, RawTensor>; metadata: Record<string, string> }> {
   let handle: FileHandle | undefined;
   try {
     handle = await open(file);
     const { size } = await handle.stat();
-    const { start, header } = await readHeader(handle, file, size);
-    const { __metadata__: metadata = {}, ...rest } = header;
-    const entries = Object.entries(rest)
-      .map(([name, { data_offsets: range, ...tensor }]) => ({
-        name,
-        begin: range[0],
-        end: range[1],
-        ...tensor,
-      }))
-      .sort((a, b) => a.begin - b.begin || a.end - b.end);
-    let position = 0;
-    for (const { name, dtype, shape, begin, end } of entries) {
-      if (!Object.hasOwn(ELEMENT_BYTES, dtype))
-        throw damaged(file, `"${name}" has a type that cannot be read`);
-      if (begin !== position || end - begin !== sizeOf(shape) * ELEMENT_BYTES[dtype]) {
-        throw damaged(file, `"${name}" is not where its shape puts it`);
-      }
-      if (start + end > size) throw damaged(file, `it ends inside "${name}"`);
-      position = end;
-    }
+    const { places, metadata } = await readLayout(file, size, (range) => readRange(handle!, file, range));
     const tensors = new Map<string, RawTensor>();
-    for (const { name, dtype, shape, begin, end } of entries) {
-      if (wanted && !wanted(name)) continue;
-      const buffer = await readRange(handle, file, { start: start + begin, length: end - begin }, shared);
-      tensors.set(name, { dtype, shape, buffer });
+    for (const { name, dtype, shape, ...range } of places) {
+      tensors.set(name, { dtype, shape, buffer: await readRange(handle, file, range, shared) });
     }
     return { tensors, metadata };
   } catch (error) {
@@ -124,17 +109,44 @@ export async function readRawTensors(
   }
 }
 
-async function readHeader(
-  handle: FileHandle,
+type ReadRange = (range: { start: number; length: number }) => Promise<ArrayBuffer>;
+
+/** Where each tensor lies in a safetensors file of `size` bytes, which `read` may fetch from anywhere. */
+export async function readLayout(
   file: string,
   size: number,
+  read: ReadRange,
+): Promise<{ places: TensorPlace[]; metadata: Record<string, string> }> {
+  const { start, header } = await readHeader(file, size, read);
+  const { __metadata__: metadata = {}, ...rest } = header;
+  const places = Object.entries(rest)
+    .map(([name, { data_offsets: range, ...tensor }]) => ({
+      name,
+      start: start + range[0],
+      length: range[1] - range[0],
+      ...tensor,
+    }))
+    .sort((a, b) => a.start - b.start || a.length - b.length);
+  let position = start;
+  for (const { name, dtype, shape, start, length } of places) {
+    if (!Object.hasOwn(ELEMENT_BYTES, dtype)) throw damaged(file, `"${name}" has a type that cannot be read`);
+    if (start !== position || length !== sizeOf(shape) * ELEMENT_BYTES[dtype])
+      throw damaged(file, `"${name}" is not where its shape puts it`);
+    position += length;
+    if (position > size) throw damaged(file, `it ends inside "${name}"`);
+  }
+  return { places, metadata };
+}
+
+async function readHeader(
+  file: string,
+  size: number,
+  read: ReadRange,
 ): Promise<{ start: number; header: z.output<typeof headerSchema> }> {
-  const length = Number(
-    new DataView(await readRange(handle, file, { start: 0, length: 8 })).getBigUint64(0, true),
-  );
+  const length = Number(new DataView(await read({ start: 0, length: 8 })).getBigUint64(0, true));
   if (length > Math.min(MAX_HEADER_BYTES, size - 8))
     throw damaged(file, 'its header is longer than the file');
-  const text = Buffer.from(await readRange(handle, file, { start: 8, length })).toString();
+  const text = Buffer.from(await read({ start: 8, length })).toString();
   try {
     return { start: 8 + length, header: headerSchema.parse(JSON.parse(text)) };
   } catch {

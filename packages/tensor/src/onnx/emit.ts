@@ -1,15 +1,23 @@
 import type { Device } from '../backend.js';
 import { weightFor } from '../bind-leaves.js';
-import { inOrder, nameOf, type Tensor, type Weights } from '../tensor.js';
+import { eightBitMatrix, quantizeRows, type EightBitMatrix, type StoredWeights } from '../eight-bits.js';
+import { sameShape } from '../shape.js';
+import { inOrder, nameOf, type Tensor } from '../tensor.js';
 import { DATA_TYPES, GraphWriter } from './graph-writer.js';
 import { lower } from './lowerings.js';
 import { lowerQuantized, quantizable } from './quantized.js';
 import { SegmentSumRewriter } from './segment-sum.js';
 
+/**
+ * Processors without VNNI add pairs of products in 16 bits, which larger weights could overflow. Our own sessions
+ * guard against that, but another program's may not.
+ */
+const PORTABLE_LIMIT = 63;
+
 export interface EmitOptions {
   /** The weights to store in the model. Each run feeds the others. */
-  fixed: Weights;
-  /** Store and multiply the large ones in 8 bits. */
+  fixed: StoredWeights;
+  /** Store and multiply the large ones in 8 bits, as those that come in 8 bits always are on the CPU. */
   int8?: boolean;
   device?: Device;
   /** For a model that other programs run: its inputs then keep their names, and their integers are int64. */
@@ -30,11 +38,18 @@ export interface Prepared {
   write(graph: GraphWriter, leafNames: string[]): string[];
 }
 
-export function prepare(outputs: readonly Tensor[], { fixed, int8 }: EmitOptions): Prepared {
+export function prepare(outputs: readonly Tensor[], options: EmitOptions): Prepared {
+  const { fixed, int8, device = 'cpu' } = options;
+  const portable = Boolean(options.outputNames);
   const isFixed = (tensor: Tensor): boolean => Object.hasOwn(fixed, nameOf(tensor));
   const eightBitWeight = (tensor: Tensor): Tensor | undefined => {
-    const weight = int8 ? quantizable(tensor) : undefined;
-    return weight && isFixed(weight) ? weight : undefined;
+    const weight = device === 'cpu' ? quantizable(tensor) : undefined;
+    return weight && isFixed(weight) && (int8 || eightBitMatrix(fixed, nameOf(weight))) ? weight : undefined;
+  };
+  const inEightBits = (weight: Tensor, limit?: number): EightBitMatrix => {
+    const stored = eightBitMatrix(fixed, nameOf(weight));
+    if (stored && !limit && sameShape(stored.shape, weight.shape)) return stored;
+    return quantizeRows(weightFor(weight, nameOf(weight), fixed), limit);
   };
   const rewriter = new SegmentSumRewriter();
   const rewritten = new Map<Tensor, Tensor>();
@@ -55,9 +70,10 @@ export function prepare(outputs: readonly Tensor[], { fixed, int8 }: EmitOptions
     if (operation.type === 'segmentSum') return inputs[0];
     if (operation.type === 'parameter') return graph.constant(weightFor(tensor, operation.name, fixed));
     const weight = eightBitWeight(tensor);
-    if (weight)
-      return lowerQuantized(graph, tensor, nameOf(weight), weightFor(weight, nameOf(weight), fixed), inputs);
-    return lower(graph, inputs, tensor);
+    if (!weight) return lower(graph, inputs, tensor);
+    const limit = portable && operation.type !== 'gather' ? PORTABLE_LIMIT : undefined;
+    const matrix = { name: nameOf(weight), weight: () => inEightBits(weight, limit), portable };
+    return lowerQuantized(graph, tensor, matrix, inputs);
   }
   return {
     leaves,

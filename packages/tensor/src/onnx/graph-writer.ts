@@ -16,6 +16,8 @@ import type { Dtype, Value } from '../tensor.js';
 
 const OPSET = 18n;
 const IR_VERSION = 8n;
+/** The domain of ONNX Runtime's own operators, which starts their names here. */
+const EXTENSIONS = 'com.microsoft';
 
 /** A protobuf message ends at 2 GiB, of which the nodes take a little. */
 const MAX_CONSTANT_BYTES = 2.1e9;
@@ -52,6 +54,7 @@ export class GraphWriter {
   #extents = new Map<string, { input: string; axis: number }>();
   #names = 0;
   #bytes = 0;
+  #hasExtensions = false;
 
   constructor(readonly device: Device = 'cpu') {}
 
@@ -106,9 +109,11 @@ export class GraphWriter {
   operatorWithOutputs(count: number, opType: string, input: string[], attributes: Attributes): string[] {
     return this.once(JSON.stringify([count, opType, input, attributes]), () => {
       const output = Array.from({ length: count }, () => this.#name(opType));
+      const isExtension = opType.startsWith(`${EXTENSIONS}.`);
+      this.#hasExtensions ||= isExtension;
       this.#nodes.push({
         name: output[0],
-        opType,
+        ...(isExtension ? { domain: EXTENSIONS, opType: opType.slice(EXTENSIONS.length + 1) } : { opType }),
         input,
         output,
         attribute: Object.entries(attributes).map(attribute),
@@ -189,7 +194,10 @@ export class GraphWriter {
     const outputNames = outputs.map(({ value, name }) => this.#output(value, name));
     const model = create(ModelProtoSchema, {
       irVersion: IR_VERSION,
-      opsetImport: [{ version: OPSET }],
+      opsetImport: [
+        { version: OPSET },
+        ...(this.#hasExtensions ? [{ domain: EXTENSIONS, version: 1n }] : []),
+      ],
       graph: {
         name: 'covtinet',
         node: this.#nodes,

@@ -1,5 +1,6 @@
 import type { Program } from '../backend.js';
 import { bindLeaves } from '../bind-leaves.js';
+import type { StoredWeights } from '../eight-bits.js';
 import type { Tensor, Weights } from '../tensor.js';
 import { emit } from './emit.js';
 import { fromOrt, openSession, toOrt, type Place } from './session.js';
@@ -7,7 +8,7 @@ import { fromOrt, openSession, toOrt, type Place } from './session.js';
 /** The `fixed` weights are compiled in. Each run reads the `changing` ones where they lie. */
 export async function onnxProgram(
   outputs: readonly Tensor[],
-  { fixed, changing, int8 }: { fixed: Weights; changing?: Weights; int8?: boolean },
+  { fixed, changing, int8 }: { fixed: StoredWeights; changing?: Weights; int8?: boolean },
   place: Place,
 ): Promise<Program> {
   const { leaves, ...emitted } = emit(outputs, { fixed, int8, device: place.device });

@@ -36,6 +36,8 @@ export async function openSession(
       intraOpNumThreads: threads,
       // Shapes change with every batch, so a remembered layout only costs memory.
       enableMemPattern: false,
+      // Without VNNI, products of signed bytes can overflow. There, and only there, this makes the weights unsigned.
+      extra: { session: { x64quantprecision: '1' } },
       logSeverityLevel: LOG_FATAL_ONLY,
       ...(kept.length > 0 && { preferredOutputLocation: Object.fromEntries(kept) }),
     }),

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import util from 'node:util';
 import type { Backend, Device } from '../backend.js';
 import { ResidentTrainer } from '../device/resident-trainer.js';
+import { toFloats } from '../eight-bits.js';
 import type { Tf } from './kernels.js';
 import { tfjsResidence } from './tfjs-residence.js';
 
@@ -25,7 +26,7 @@ export async function tfjsBackend({ device }: { device: Device }): Promise<Backe
     name: 'tfjs',
     device,
     async compile(outputs, fixed = {}) {
-      const program = await residence.compile(outputs, fixed);
+      const program = await residence.compile(outputs, toFloats(fixed));
       return {
         async run(feeds, seed) {
           const [first, ...held] = await program.run(feeds, new Map(), seed);

@@ -4,17 +4,18 @@ import * as fc from 'fast-check';
 import { writeFileSync } from 'node:fs';
 import { legacyFile } from '../../../../tools/jest/pytorch-bytes.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
-import { readPytorchFile } from './pytorch-file.js';
+import { pytorchLayout } from './pytorch-file.js';
 
 const path = scratchFolder();
 
 function read(bytes) {
   writeFileSync(path('model.bin'), bytes);
-  return readPytorchFile(path('model.bin'), () => true);
+  return pytorchLayout(path('model.bin'), () => true);
 }
 
 test('a tensor is read from its place in its storage', async () => {
-  const { shape, buffer } = (await read(legacyFile())).get('w');
+  const [{ shape, start, length }] = await read(legacyFile());
+  const { buffer } = Uint8Array.from(legacyFile().subarray(start, start + length));
   expect([shape, [...new Float32Array(buffer)]]).toEqual([
     [2, 3],
     [1, 2, 3, 4, 5, 6],
@@ -48,7 +49,7 @@ test('changed bytes give tensors or a clear error', () =>
         const bytes = legacyFile();
         for (const [at, value] of changes) bytes[at] = value;
         const result = await read(bytes).catch((error) => error);
-        expect(result instanceof Map || result instanceof InputError).toBe(true);
+        expect(Array.isArray(result) || result instanceof InputError).toBe(true);
       },
     ),
     { numRuns: 500 },

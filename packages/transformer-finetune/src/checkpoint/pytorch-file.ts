@@ -1,9 +1,10 @@
 // torch.save writes a ZIP of a pickle and its storages. Before PyTorch 1.6 it wrote pickles, then the storages.
 import { InputError, sizeOf } from '@covtinet/core';
-import { damaged, ELEMENT_BYTES, explainFileError, readRange, type RawTensor } from '@covtinet/core/node';
+import { damaged, ELEMENT_BYTES, explainFileError, readRange, type TensorPlace } from '@covtinet/core/node';
 import { open, type FileHandle } from 'node:fs/promises';
 import yauzl from 'yauzl';
 import { z } from 'zod';
+import type { Range } from './byte-file.js';
 import { PickledTensor, Storage, Unpickler } from './unpickle.js';
 
 /** The pickle of a legacy file's magic number. */
@@ -11,7 +12,6 @@ const LEGACY_START = Buffer.from('80028a0a6cfc9c46f9206aa850192e', 'hex');
 /** A pickle holds only names and shapes, some 200 bytes a tensor. */
 const MAX_PICKLE_BYTES = 2 ** 23;
 
-type Range = { start: number; length: number };
 type Contents = { root: unknown; ranges: Map<string, Range> };
 
 const counts = z.array(z.int().min(0)).max(8);
@@ -22,24 +22,21 @@ const tensorSchema = z.object({
   strides: counts,
 });
 
-/** Reads the tensors that are `wanted` from a `pytorch_model.bin`. Nothing in it is run. */
-export async function readPytorchFile(
-  file: string,
-  wanted: (name: string) => boolean,
-): Promise<Map<string, RawTensor>> {
+/** Where the tensors that are `wanted` lie in a `pytorch_model.bin`. Nothing in it is run. */
+export async function pytorchLayout(file: string, wanted: (name: string) => boolean): Promise<TensorPlace[]> {
   const handle = await open(file).catch((error: unknown) => Promise.reject(explainFileError(error, file)));
   try {
     const { size } = await handle.stat();
-    const read = (range: Range, shared = false): Promise<ArrayBuffer> => {
+    const read = (range: Range): Promise<ArrayBuffer> => {
       if (range.start + range.length > size) throw damaged(file, 'it ends early');
-      return readRange(handle, file, range, shared);
+      return readRange(handle, file, range);
     };
     const head = Buffer.from(await read({ start: 0, length: Math.min(size, MAX_PICKLE_BYTES) }));
     const { root, ranges } =
       head.toString('latin1', 0, 2) === 'PK'
         ? await zipContents(handle, file, read)
         : await legacyContents(head, file, read);
-    const tensors = new Map<string, RawTensor>();
+    const places: TensorPlace[] = [];
     for (const [name, value] of root as Map<string, unknown>) {
       if (!(value instanceof PickledTensor) || !wanted(name)) continue;
       const { storage, offset, shape, strides } = tensorSchema.parse(value);
@@ -47,11 +44,12 @@ export async function readPytorchFile(
       const span = 1 + shape.reduce((last, extent, axis) => last + (extent - 1) * strides[axis], 0);
       if (!(span === sizeOf(shape) && (offset + span) * bytes <= range.length))
         throw damaged(file, `"${name}" does not fit its storage`);
-      const buffer = await read({ start: range.start + offset * bytes, length: span * bytes }, true);
+      const start = range.start + offset * bytes;
+      if (start + span * bytes > size) throw damaged(file, 'it ends early');
       const isTransposed = shape.length === 2 && strides[0] === 1 && shape[0] > 1 && shape[1] > 1;
-      tensors.set(name, { dtype: storage.dtype, shape, buffer, isTransposed });
+      places.push({ name, dtype: storage.dtype, shape, start, length: span * bytes, isTransposed });
     }
-    return tensors;
+    return places;
   } catch (error) {
     throw error instanceof InputError ? error : damaged(file, 'it is not a PyTorch state_dict');
   } finally {

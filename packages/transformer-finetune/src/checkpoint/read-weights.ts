@@ -1,7 +1,8 @@
 import { InputError, sizeOf } from '@covtinet/core';
-import { damaged, readRawTensors, type RawTensor } from '@covtinet/core/node';
+import { damaged, readLayout, type RawTensor, type TensorPlace } from '@covtinet/core/node';
 import type { Weights } from '@covtinet/tensor';
 import { z } from 'zod';
+import { joinRanges, openByteFile, type ByteFile, type Range } from './byte-file.js';
 import { parseFile, requireFile, type Source } from './source.js';
 
 type Shapes = ReadonlyMap<string, readonly number[]>;
@@ -26,13 +27,15 @@ const WIDENERS: Record<string, (buffer: ArrayBuffer, out: Float32Array) => void>
 
 /**
  * Reads the `required` weights, and those of the `optional` that the checkpoint has, into shared memory.
- * Its names may lack `prefix`, and may call a norm's weight and bias gamma and beta.
+ * Its names may lack `prefix`, and may call a norm's weight and bias gamma and beta. Of a matrix that `rows`
+ * names, only the rows that it lists in ascending order are read.
  */
 export async function readWeights(
   source: Source,
   prefix: string,
   required: Shapes,
   optional: Shapes,
+  rows: Record<string, readonly number[]> = {},
 ): Promise<Weights> {
   const shapes = new Map([...optional, ...required]);
   const ourName = (theirs: string): string | undefined => {
@@ -51,21 +54,22 @@ export async function readWeights(
 
   const weights: Weights = {};
   for (const name of files) {
-    const file = await source.path(requireFile(source, name));
-    const tensors = name.endsWith('.safetensors')
-      ? (await readRawTensors(file, { shared: true, wanted })).tensors
-      : await (await import('./pytorch-file.js')).readPytorchFile(file, wanted);
-    for (const [theirs, tensor] of tensors) {
-      const shape = shapes.get(ourName(theirs)!)!;
-      if (tensor.shape.join() !== shape.join()) {
-        throw new InputError(
-          'bad-model',
-          `"${theirs}" has the shape [${tensor.shape.join(', ')}], but config.json makes it [${shape.join(', ')}].`,
-          { file },
-        );
-      }
-      weights[ourName(theirs)!] = { shape, data: numbersOf(tensor, theirs, file) };
-      tensors.delete(theirs);
+    requireFile(source, name);
+    const isSafetensors = name.endsWith('.safetensors');
+    const file =
+      isSafetensors && source.parts && Object.keys(rows).length > 0
+        ? await source.parts(name)
+        : await openByteFile(await source.path(name));
+    try {
+      const places = isSafetensors
+        ? (await readLayout(file.name, file.size, file.read)).places.filter((place) => wanted(place.name))
+        : await (await import('./pytorch-file.js')).pytorchLayout(file.name, wanted);
+      for (const place of places) requireShape(place, shapes.get(ourName(place.name)!)!, file.name);
+      await file.prepare?.(places.flatMap((place) => rangesOf(place, rows[ourName(place.name)!])));
+      for (const place of places)
+        weights[ourName(place.name)!] = await readTensor(file, place, rows[ourName(place.name)!]);
+    } finally {
+      await file.close();
     }
   }
   const missing = [...required.keys()].filter((name) => !weights[name]);
@@ -75,6 +79,46 @@ export async function readWeights(
     `The checkpoint lacks ${missing.length} of the encoder's weights, such as "${missing[0]}".`,
     { file: source.name },
   );
+}
+
+function requireShape({ name, shape }: TensorPlace, expected: readonly number[], file: string): void {
+  if (shape.join() === expected.join()) return;
+  throw new InputError(
+    'bad-model',
+    `"${name}" has the shape [${shape.join(', ')}], but config.json makes it [${expected.join(', ')}].`,
+    { file },
+  );
+}
+
+/** The bytes that hold some `rows` of a matrix, or all of a tensor. */
+function rangesOf({ start, length, shape, isTransposed }: TensorPlace, rows?: readonly number[]): Range[] {
+  if (!rows || isTransposed) return [{ start, length }];
+  const rowBytes = length / shape[0];
+  return joinRanges(rows.map((row) => ({ start: start + row * rowBytes, length: rowBytes })));
+}
+
+async function readTensor(
+  file: ByteFile,
+  place: TensorPlace,
+  rows?: readonly number[],
+): Promise<Weights[string]> {
+  const numbers = async (range: Range, shape: number[]): Promise<Float32Array> =>
+    numbersOf({ ...place, shape, buffer: await file.read(range) }, place.name, file.name);
+  if (!rows) return { shape: place.shape, data: await numbers(place, place.shape) };
+  const [height, width] = place.shape;
+  const data = new Float32Array(new SharedArrayBuffer(4 * rows.length * width));
+  if (place.isTransposed) {
+    const whole = await numbers(place, place.shape);
+    rows.forEach((row, index) => data.set(whole.subarray(row * width, (row + 1) * width), index * width));
+  } else {
+    let filled = 0;
+    for (const range of rangesOf(place, rows)) {
+      const part = await numbers(range, [range.length / (place.length / height), width]);
+      data.set(part, filled);
+      filled += part.length;
+    }
+  }
+  return { shape: [rows.length, width], data };
 }
 
 function numbersOf(

@@ -2,6 +2,7 @@ import { InputError, type RunControl } from '@covtinet/core';
 import { damaged, explainFileError } from '@covtinet/core/node';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
+import type { ByteFile } from './byte-file.js';
 
 /** The files of a pretrained model. */
 export interface Source {
@@ -12,6 +13,8 @@ export interface Source {
   has(file: string): boolean;
   /** Where the file lies on this machine, once it has been fetched. */
   path(file: string): Promise<string>;
+  /** A file of which only the parts that are read need be fetched. */
+  parts?(file: string): Promise<ByteFile>;
   /** Call this once all that a model needs has been read. */
   complete?(): Promise<void>;
 }

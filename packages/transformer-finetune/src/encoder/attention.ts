@@ -9,11 +9,12 @@ import {
   softmax,
   subtract,
   transpose,
+  type Dim,
   type Tensor,
 } from '@covtinet/tensor';
 import { paddingBias } from '@covtinet/training';
 import type { EncoderConfig } from './config.js';
-import type { TokenGroup, TokenLayout } from './token-layout.js';
+import { offsets, type TokenGroup, type TokenLayout } from './token-layout.js';
 
 export interface AttentionPlan {
   config: EncoderConfig;
@@ -24,6 +25,8 @@ export interface AttentionPlan {
   drop(site: string, weights: Tensor): Tensor;
   /** Longformer: how far a token sees to either side, beside the first token, which all see. */
   reach?: number;
+  /** MPNet: [heads, queries, length], added to the scores. */
+  bias?(queries: Dim, length: Dim): Tensor;
 }
 
 /** Multi-head self-attention: [tokens, width], or with `firstsOnly` the first tokens' rows alone. */
@@ -43,7 +46,7 @@ export function attention(plan: AttentionPlan, x: Tensor, firstsOnly: boolean): 
 
 /** softmax(Q·Kᵀ / √d) · V for each head. Gives [texts, queries, width] for each group. */
 function contexts(
-  { config, layout, project, drop, reach }: AttentionPlan,
+  { config, layout, project, drop, reach, bias }: AttentionPlan,
   x: Tensor,
   firstsOnly: boolean,
 ): Tensor[] {
@@ -57,10 +60,11 @@ function contexts(
   return layout.groups.map((group, index) => {
     const queries = firstsOnly ? group.select(query) : group.spread(query);
     const scores = matmul(byHead(queries), byHead(group.spread(key)), { transposeB: true });
-    const bias = visibility(config, group, firstsOnly ? undefined : reach);
+    const visible = visibility(config, group, firstsOnly ? undefined : reach);
+    const added = bias ? add(visible, bias(queries.shape[1], group.mask.shape[1])) : visible;
     const weights = drop(
       `${index} ${firstsOnly}`,
-      softmax(add(multiply(scores, (width / heads) ** -0.5), bias)),
+      softmax(add(multiply(scores, (width / heads) ** -0.5), added)),
     );
     return reshape(transpose(matmul(weights, byHead(group.spread(value))), [0, 2, 1, 3]), queries.shape);
   });
@@ -75,7 +79,7 @@ function visibility(config: EncoderConfig, { mask }: TokenGroup, reach?: number)
   const isFar = constant(
     Float32Array.from({ length: 2 * positions }, (_, at) => Number(Math.abs(at - positions) > reach)),
   );
-  const far = gather(isFar, subtract(reshape(add(range(length), positions), [length, 1]), range(length))); // [length, length]
+  const far = gather(isFar, offsets(length, length, positions)); // [length, length]
   return paddingBias(multiply(present, add(multiply(far, subtract(isFirst(config, length), 1)), 1)));
 }
 

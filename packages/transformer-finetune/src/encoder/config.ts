@@ -108,7 +108,7 @@ export function encoderConfig(json: Record<string, unknown>, file?: string): Enc
     heads: data.num_attention_heads,
     positions: data.max_position_embeddings,
     firstPosition: family.positionsAfterPadding ? (data.pad_token_id ?? 1) + 1 : 0,
-    tokenTypes: type === 'distilbert' ? 0 : (data.type_vocab_size ?? 2),
+    tokenTypes: family.isUntyped ? 0 : (data.type_vocab_size ?? 2),
     reaches:
       type === 'longformer'
         ? Array.from({ length: layers }, (_, index) => (windows[index] ?? windows[0]) / 2)

@@ -1,7 +1,8 @@
 import { add, gather, slice, type Tensor } from '@covtinet/tensor';
 import { dense, normalizeLayer, Scope, zeros } from '@covtinet/training';
-import { attention } from './attention.js';
+import { attention, type AttentionPlan } from './attention.js';
 import type { EncoderConfig } from './config.js';
+import { distanceBias } from './distance-bias.js';
 import { lowRankUpdate } from './lora.js';
 import { packedLayout, type TokenLayout } from './token-layout.js';
 
@@ -33,6 +34,18 @@ export function encode(root: Scope, plan: EncoderPlan, span: EncoderSpan = {}): 
     x = layer(scope, plan, index, x, firstsOnly && index === layers - 1);
   return x;
 }
+
+/** [tokens, width] after the embeddings, and after each layer. */
+export function hiddenStates(root: Scope, plan: EncoderPlan): Tensor[] {
+  const scope = root.child(plan.config.family.prefix);
+  const states = [embed(scope, plan)];
+  for (let index = 0; index < plan.config.layers; index++)
+    states.push(layer(scope, plan, index, states[index], false));
+  return states;
+}
+
+export const wordTableName = ({ family }: EncoderConfig): string =>
+  `${family.prefix}.embeddings.word_embeddings.weight`;
 
 /** The shapes of the weights of the embeddings and the first `layers`. */
 export function encoderShapes(config: EncoderConfig, layers?: number): Scope['shapes'] {
@@ -78,7 +91,11 @@ function layer(encoder: Scope, plan: EncoderPlan, index: number, x: Tensor, firs
     return normalizeLayer(scope.child(norm), add(skip, y), config.epsilon);
   };
 
-  const context = attention({ config, layout, project, drop, reach: config.reaches?.[index] }, x, firstsOnly);
+  const bias: AttentionPlan['bias'] = family.hasDistanceBias
+    ? (queries, length) => distanceBias(encoder, config, queries, length)
+    : undefined;
+  const reach = config.reaches?.[index];
+  const context = attention({ config, layout, project, drop, reach, bias }, x, firstsOnly);
   const attended = addAndNormalize(firstsOnly ? layout.firsts(x) : x, 'mix', context, parts.attentionNorm);
   const expanded = config.activation(dense(scope.child(parts.expand), attended, config.innerWidth));
   return addAndNormalize(attended, 'contract', expanded, parts.norm);

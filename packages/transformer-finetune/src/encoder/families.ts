@@ -13,6 +13,10 @@ export interface Family {
   widen?: { name: string; always: boolean };
   /** Whether positions count from the padding id plus one. */
   positionsAfterPadding?: boolean;
+  /** Whether the embeddings have no table of token types. */
+  isUntyped?: boolean;
+  /** Whether attention scores get a learnt term for the tokens' distance. */
+  hasDistanceBias?: boolean;
   /** The part whose output has no dropout. */
   undropped?: 'mix' | 'contract';
   classifier: { dense: string; activation: (x: Tensor) => Tensor; output: string; dropsInput: boolean };
@@ -62,6 +66,21 @@ export const FAMILIES: Record<string, Family> = {
   roberta: ROBERTA,
   'xlm-roberta': { ...ROBERTA, className: 'XLMRoberta' },
   longformer: { ...ROBERTA, className: 'Longformer', prefix: 'longformer' },
+  mpnet: {
+    ...ROBERTA,
+    className: 'MPNet',
+    prefix: 'mpnet',
+    parts: {
+      ...BERT.parts,
+      query: 'attention.attn.q',
+      key: 'attention.attn.k',
+      value: 'attention.attn.v',
+      mix: 'attention.attn.o',
+      attentionNorm: 'attention.LayerNorm',
+    },
+    isUntyped: true,
+    hasDistanceBias: true,
+  },
   electra: {
     ...BERT,
     className: 'Electra',
@@ -89,6 +108,7 @@ export const FAMILIES: Record<string, Family> = {
       contract: 'ffn.lin2',
       norm: 'output_layer_norm',
     },
+    isUntyped: true,
     undropped: 'mix',
     classifier: { dense: 'pre_classifier', activation: relu, output: 'classifier', dropsInput: false },
     filler: { dense: 'vocab_transform', norm: 'vocab_layer_norm', bias: 'vocab_projector.bias' },

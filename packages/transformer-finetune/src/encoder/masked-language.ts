@@ -11,7 +11,7 @@ import {
 } from '@covtinet/tensor';
 import { dense, normal, normalizeLayer, zeros, type Network, type Objective } from '@covtinet/training';
 import type { EncoderConfig } from './config.js';
-import { encode } from './encoder.js';
+import { encode, wordTableName } from './encoder.js';
 import { packedFeeds, packedLayout } from './token-layout.js';
 
 /** The logits over a large vocabulary take far more memory than the layers do. */
@@ -35,11 +35,7 @@ export function maskedNetwork(config: EncoderConfig, maskId: number): Network<In
       const narrowed = activation(
         dense(scope.child(filler.dense), states, embeddingWidth, normal(config.deviation)),
       );
-      const table = scope.weight(
-        `${family.prefix}.embeddings.word_embeddings.weight`,
-        [vocabulary, embeddingWidth],
-        zeros,
-      );
+      const table = scope.weight(wordTableName(config), [vocabulary, embeddingWidth], zeros);
       const normalized = normalizeLayer(scope.child(filler.norm), narrowed, config.epsilon);
       const logits = addProduct(scope.weight(filler.bias, [vocabulary], zeros), normalized, table, {
         transposeB: true,

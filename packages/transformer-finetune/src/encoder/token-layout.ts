@@ -5,13 +5,17 @@ import {
   broadcast,
   concat,
   dimProduct,
+  divide,
   gather,
   input,
+  matmul,
   range,
   reshape,
   slice,
+  subtract,
+  sum,
 } from '@covtinet/tensor';
-import type { Feeds, Tensor } from '@covtinet/tensor';
+import type { Dim, Feeds, Tensor } from '@covtinet/tensor';
 import { exportedGroup, groupByLength, lengthGroups, zeros, type Scope } from '@covtinet/training';
 
 export interface TokenGroup {
@@ -36,11 +40,26 @@ export interface TokenLayout {
   firsts(x: Tensor): Tensor;
 }
 
+/** [tokens, width] → [texts, width] */
+export function meanOverTokens({ groups, collectTexts }: TokenLayout, x: Tensor): Tensor {
+  return collectTexts(
+    groups.map(({ mask, spread }) => {
+      const present = reshape(mask, [mask.shape[0], 1, mask.shape[1]]);
+      return divide(matmul(present, spread(x)), sum(present, [2]));
+    }),
+  );
+}
+
+/** [queries, length]: how far each of the first `queries` tokens lies after each token, plus `zero`. */
+export function offsets(queries: Dim, length: Dim, zero: number): Tensor {
+  return subtract(reshape(add(range(queries), zero), [queries, 1]), range(length));
+}
+
 /** Always this many, so that one compiled graph, with one copy of the weights, serves every batch. */
 const GROUPS = 4;
 
 /** No row is padding. Only the batch's own rows of the word table are read and trained, unless `wholeTable`. */
-export function packedLayout({ wholeTable = false } = {}): TokenLayout {
+export function packedLayout({ wholeTable = false, groups = GROUPS } = {}): TokenLayout {
   const perToken = (name: string): Tensor => input(name, ['tokens'], 'int32');
   const perText = (name: string): Tensor => input(name, ['texts'], 'int32');
   const [tokenPlaces, textPlaces, firsts] = [
@@ -57,7 +76,7 @@ export function packedLayout({ wholeTable = false } = {}): TokenLayout {
             perToken('tokenUses'),
           ),
     positions: perToken('positions'),
-    groups: lengthGroups(GROUPS).map(({ ids, mask }, group) => {
+    groups: lengthGroups(groups).map(({ ids, mask }, group) => {
       const members = input(`members${group}`, [mask.shape[0], 1], 'int32');
       return { mask, spread: (x) => gather(x, ids), select: (x) => gather(x, members) };
     }),
@@ -68,7 +87,7 @@ export function packedLayout({ wholeTable = false } = {}): TokenLayout {
 }
 
 /** The inputs of `packedLayout`. Tokens and texts keep their order. */
-export function packedFeeds(texts: readonly Int32Array[], firstPosition: number): Feeds {
+export function packedFeeds(texts: readonly Int32Array[], firstPosition: number, groups = GROUPS): Feeds {
   const list = (values: ArrayLike<number>, shape = [values.length]): Feeds[string] => ({
     data: Int32Array.from(values),
     shape,
@@ -77,12 +96,12 @@ export function packedFeeds(texts: readonly Int32Array[], firstPosition: number)
   let next = 0;
   const rows = texts.map((text) => Array.from(text, () => next++));
   // A batch of few texts fills its spare groups with a token that nothing reads back.
-  const spares = Array.from({ length: GROUPS - texts.length }, () => [0]);
-  const { feeds, order } = groupByLength([...rows, ...spares], GROUPS);
+  const spares = Array.from({ length: groups - texts.length }, () => [0]);
+  const { feeds, order } = groupByLength([...rows, ...spares], groups);
 
   const [tokenPlaces, textPlaces] = [new Int32Array(ids.length), new Int32Array(texts.length)];
   let [tokenPlace, textPlace] = [0, 0];
-  for (let group = 0; group < GROUPS; group++) {
+  for (let group = 0; group < groups; group++) {
     const [count, length] = feeds[`ids${group}`].shape;
     const members = order.slice(textPlace, textPlace + count);
     for (const member of members) {

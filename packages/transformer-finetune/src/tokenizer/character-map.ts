@@ -1,5 +1,7 @@
 import { rememberWords } from '@covtinet/core';
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const graphemes = new Intl.Segmenter('und', { granularity: 'grapheme' });
 /** Hugging Face's Rust tokenizer looks up a grapheme shorter than this as a whole, and any other by character. */
 const WHOLE_BYTES = 6;
@@ -10,26 +12,26 @@ const MAX_KNOWN_WORDS = 2 ** 17;
  * the replacements that its leaves point to, each ended by a zero.
  */
 export function characterMap(base64: string): (text: string) => string {
-  const bytes = Buffer.from(base64, 'base64');
-  const trieEnd = 4 + bytes.readUInt32LE(0);
-  const units = new Uint32Array(Uint8Array.from(bytes.subarray(4, trieEnd)).buffer);
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const trieEnd = 4 + new DataView(bytes.buffer).getUint32(0, true);
+  const units = new Uint32Array(bytes.buffer.slice(4, trieEnd));
   const offsetOf = (unit: number): number => (unit >>> 10) << ((unit & 0x200) >>> 6);
 
   /** The replacement of the shortest start of `text` that has one. */
   const lookUp = (text: string): string | undefined => {
     let node = offsetOf(units[0]);
-    for (const byte of Buffer.from(text)) {
+    for (const byte of encoder.encode(text)) {
       const unit = units[(node ^= byte)];
       if (byte === 0 || (unit & 0x800000ff) !== byte) return undefined;
       node ^= offsetOf(unit);
       if (!(unit & 0x100)) continue;
       const start = trieEnd + (units[node] & 0x7fffffff);
-      return bytes.toString('utf8', start, bytes.indexOf(0, start));
+      return decoder.decode(bytes.subarray(start, bytes.indexOf(0, start)));
     }
     return undefined;
   };
   const replace = (grapheme: string): string =>
-    (Buffer.byteLength(grapheme) < WHOLE_BYTES ? lookUp(grapheme) : undefined) ??
+    (encoder.encode(grapheme).length < WHOLE_BYTES ? lookUp(grapheme) : undefined) ??
     Array.from(grapheme, (character) => lookUp(character) ?? character).join('');
 
   const mapWord = rememberWords(

@@ -11,6 +11,13 @@ export interface TokenizerSpec {
   model: { vocab: Record<string, number> | [string, number][]; [setting: string]: unknown };
 }
 
+/** All that a model keeps of its tokenizer. */
+export interface TokenizerFiles {
+  spec: TokenizerSpec;
+  /** BERTweet's own files, which Python needs since a tokenizer.json cannot hold its merges. */
+  bertweet?: Record<'vocab.txt' | 'bpe.codes', string>;
+}
+
 export interface Step {
   type: string;
   normalizers?: Step[];
@@ -19,6 +26,12 @@ export interface Step {
 
 export function tokensOf({ vocab }: TokenizerSpec['model']): string[] {
   return Array.isArray(vocab) ? vocab.map(([piece]) => piece) : Object.keys(vocab);
+}
+
+/** One more than the highest id. */
+export function sizeOfVocabulary({ model: { vocab }, added_tokens }: TokenizerSpec): number {
+  const listed = Array.isArray(vocab) ? [vocab.length - 1] : Object.values(vocab);
+  return 1 + [...listed, ...added_tokens.map(({ id }) => id)].reduce((a, b) => Math.max(a, b), -1);
 }
 
 /** The usual spellings of each special token. */

@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dataPath, runReference } from '../../../../tools/jest/references.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { openSource } from '../checkpoint/source.js';
-import { readTokenizer } from './read-tokenizer.js';
+import { readTokenizer } from '../checkpoint/read-tokenizer.js';
 import { openTokenizer } from './tokenizer.js';
 
 const path = scratchFolder();

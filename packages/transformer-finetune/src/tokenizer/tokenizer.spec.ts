@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { openSource } from '../checkpoint/source.js';
-import { readTokenizer } from './read-tokenizer.js';
+import { readTokenizer } from '../checkpoint/read-tokenizer.js';
 import { tokensOf } from './spec.js';
 import { openTokenizer } from './tokenizer.js';
 

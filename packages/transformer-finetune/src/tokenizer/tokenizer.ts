@@ -9,8 +9,6 @@ const CHARACTERS_PER_TOKEN = 16;
 export interface TextEncoder {
   /** The token ids, within their two separators. A longer text loses its end, but not the last separator. */
   encode(text: string, maxLength: number): { ids: Int32Array; wasCut: boolean };
-  /** One more than the highest id. */
-  size: number;
   special: Partial<Record<keyof typeof SPECIAL_TOKENS, { id: number; content: string }>>;
 }
 
@@ -45,7 +43,6 @@ export function openTokenizer(spec: TokenizerSpec): TextEncoder {
     spec.added_tokens.find(({ content }) => spellings.includes(content)),
   ]);
   return {
-    size: tokenizer.model!.vocab.length,
     special: Object.fromEntries(special),
     encode(text, maxLength) {
       // The start of a huge text is enough, once it has so many tokens that its ragged end is not among those kept.

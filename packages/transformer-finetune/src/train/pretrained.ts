@@ -1,13 +1,12 @@
 import { InputError, note, type RunControl } from '@covtinet/core';
 import type { Weights } from '@covtinet/tensor';
 import type { Scope } from '@covtinet/training';
+import { openCheckpoint } from '../checkpoint/open-checkpoint.js';
 import { readWeights } from '../checkpoint/read-weights.js';
-import { openSource, readJson, type Source } from '../checkpoint/source.js';
-import { encoderConfig } from '../encoder/config.js';
+import type { Source } from '../checkpoint/source.js';
 import { encoderShapes } from '../encoder/encoder.js';
 import { readTokens } from '../read-tokens.js';
 import type { Transformer } from '../stored-transformer.js';
-import { readTokenizer } from '../tokenizer/read-tokenizer.js';
 import { openTokenizer } from '../tokenizer/tokenizer.js';
 import type { PretrainedSettings } from './options.js';
 
@@ -27,23 +26,15 @@ export async function openPretrained(
   settings: Pick<PretrainedSettings, 'model' | 'normalize' | 'maxLength'>,
   control: RunControl = {},
 ): Promise<Pretrained> {
-  const source = await openSource(settings.model.slice('hf:'.length), control);
+  const { source, config, tokenizer } = await openCheckpoint(settings.model, control);
   const { name, version } = source;
-  const config = encoderConfig(await readJson(source, 'config.json'), name);
   const limit = config.positions - config.firstPosition;
   const { maxLength = Math.min(limit, DEFAULT_MAX_LENGTH) } = settings;
   if (maxLength > limit)
     throw new InputError('bad-option', `${name} reads at most ${limit} tokens.`, {
       remedy: 'Lower --max-length.',
     });
-  const tokenizer = await readTokenizer(source, control);
   const encoder = openTokenizer(tokenizer.spec);
-  if (encoder.size > config.vocabulary)
-    throw new InputError(
-      'bad-model',
-      `The tokenizer has ${encoder.size} tokens, but the model only ${config.vocabulary}.`,
-      { file: name },
-    );
   const normalize = settings.normalize ?? (tokenizer.bertweet ? 'tweet' : 'none');
   const reading = { normalize, maxLength, link: tokenizer.bertweet && 'HTTPURL' };
   return {

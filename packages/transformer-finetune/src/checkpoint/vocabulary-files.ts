@@ -1,4 +1,4 @@
-import { withSpecialTokens, type TokenizerSpec } from './spec.js';
+import { withSpecialTokens, type TokenizerSpec } from '../tokenizer/spec.js';
 
 const linesOf = (bytes: Uint8Array): string[] =>
   new TextDecoder()

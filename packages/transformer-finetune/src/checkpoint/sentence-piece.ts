@@ -1,6 +1,6 @@
 import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
 import { InputError } from '@covtinet/core';
-import { withSpecialTokens, type Step, type TokenizerSpec } from './spec.js';
+import { withSpecialTokens, type Step, type TokenizerSpec } from '../tokenizer/spec.js';
 
 /** Field numbers of SentencePiece's sentencepiece_model.proto. */
 const [PIECES, TRAINER, NORMALIZER] = [1, 2, 3];

@@ -1,15 +1,8 @@
 import { note, type RunControl } from '@covtinet/core';
-import { parseFile, readJson, requireFile, type Source } from '../checkpoint/source.js';
+import { parseFile, readJson, requireFile, type Source } from './source.js';
 import { albertSpec, xlmRobertaSpec } from './sentence-piece.js';
-import { tokensOf, type TokenizerSpec } from './spec.js';
+import { sizeOfVocabulary, tokensOf, type TokenizerFiles, type TokenizerSpec } from '../tokenizer/spec.js';
 import { bertweetSpec, byteLevelSpec, wordPieceSpec } from './vocabulary-files.js';
-
-/** All that a model keeps of its tokenizer. */
-export interface TokenizerFiles {
-  spec: TokenizerSpec;
-  /** BERTweet's own files, which Python needs since a tokenizer.json cannot hold its merges. */
-  bertweet?: Record<'vocab.txt' | 'bpe.codes', string>;
-}
 
 type Config = Record<string, unknown>;
 
@@ -36,6 +29,8 @@ export async function readTokenizer(source: Source, control: RunControl = {}): P
   const other = PARTNERS[file] ? await parseFile(source, PARTNERS[file], (bytes) => bytes) : Buffer.of();
   return parseFile(source, file, (bytes) => {
     const files = READERS[file](bytes, other, config);
+    // This throws unless the vocabulary has its usual form.
+    sizeOfVocabulary(files.spec);
     applyConfig(files.spec, config);
     if (keepVowelSigns(files.spec))
       note(
