@@ -5,6 +5,8 @@ import type { AdaptOptions, Corpus, TrainTransformerOptions } from './train/opti
 
 export { loadTransformer } from './stored-transformer.js';
 export { exportTransformer } from './export.js';
+export { downloadSize, type DownloadSize } from './checkpoint/download-size.js';
+export { chooseEncoders, type EncoderChoice } from './sentence/default-encoders.js';
 export { packEncoder, type PackOptions } from './checkpoint/pack-encoder.js';
 export { openEncoder, type EncodeOptions, type FrozenEncoder } from './sentence/open-encoder.js';
 export { inEightBits, type PackedEncoder } from './sentence/packed-encoder.js';

@@ -12,7 +12,7 @@ export interface OpenCheckpoint {
 }
 
 export async function openCheckpoint(reference: string, control: RunControl = {}): Promise<OpenCheckpoint> {
-  const source = await openSource(reference.replace(/^hf:/, ''), control);
+  const source = await openSource(reference, control);
   const config = encoderConfig(await readJson(source, 'config.json'), source.name);
   const tokenizer = await readTokenizer(source, control);
   const size = sizeOfVocabulary(tokenizer.spec);

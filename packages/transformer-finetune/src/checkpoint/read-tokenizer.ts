@@ -22,9 +22,15 @@ const READERS: Record<string, (bytes: Buffer, other: Buffer, config: Config) => 
 };
 const PARTNERS: Record<string, string> = { 'bpe.codes': 'vocab.txt', 'vocab.json': 'merges.txt' };
 
+/** The files that `readTokenizer` reads. */
+export function tokenizerFileNames(source: Source): string[] {
+  const file = requireFile(source, ...Object.keys(READERS));
+  return [file, PARTNERS[file], 'tokenizer_config.json'].filter((name) => name && source.has(name));
+}
+
 /** Reads a checkpoint's tokenizer, in whichever form it has. */
 export async function readTokenizer(source: Source, control: RunControl = {}): Promise<TokenizerFiles> {
-  const file = requireFile(source, ...Object.keys(READERS));
+  const [file] = tokenizerFileNames(source);
   const config = source.has('tokenizer_config.json') ? await readJson(source, 'tokenizer_config.json') : {};
   const other = PARTNERS[file] ? await parseFile(source, PARTNERS[file], (bytes) => bytes) : Buffer.of();
   return parseFile(source, file, (bytes) => {

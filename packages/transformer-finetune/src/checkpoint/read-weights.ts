@@ -25,6 +25,16 @@ const WIDENERS: Record<string, (buffer: ArrayBuffer, out: Float32Array) => void>
   F16: (buffer, out) => out.set(new Float16Array(buffer)),
 };
 
+/** The one file of a checkpoint's weights, or its shards. */
+export async function weightFileNames(source: Source): Promise<string[]> {
+  const first = requireFile(source, ...FILES);
+  if (!first.endsWith('.json')) return [first];
+  const { weight_map } = await parseFile(source, first, (bytes) =>
+    indexSchema.parse(JSON.parse(bytes.toString())),
+  );
+  return [...new Set(Object.values(weight_map))].map((shard) => requireFile(source, shard));
+}
+
 /**
  * Reads the `required` weights, and those of the `optional` that the checkpoint has, into shared memory.
  * Its names may lack `prefix`, and may call a norm's weight and bias gamma and beta. Of a matrix that `rows`
@@ -43,18 +53,9 @@ export async function readWeights(
     return [name, `${prefix}.${name}`].find((candidate) => shapes.has(candidate));
   };
   const wanted = (name: string): boolean => ourName(name) !== undefined;
-  const first = requireFile(source, ...FILES);
-  const files = first.endsWith('.json')
-    ? await parseFile(
-        source,
-        first,
-        (bytes) => new Set(Object.values(indexSchema.parse(JSON.parse(bytes.toString())).weight_map)),
-      )
-    : [first];
 
   const weights: Weights = {};
-  for (const name of files) {
-    requireFile(source, name);
+  for (const name of await weightFileNames(source)) {
     const isSafetensors = name.endsWith('.safetensors');
     const file =
       isSafetensors && source.parts && Object.keys(rows).length > 0

@@ -1,5 +1,6 @@
 import { InputError, type RunControl } from '@covtinet/core';
 import { damaged, explainFileError } from '@covtinet/core/node';
+import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { ByteFile } from './byte-file.js';
@@ -15,19 +16,49 @@ export interface Source {
   path(file: string): Promise<string>;
   /** A file of which only the parts that are read need be fetched. */
   parts?(file: string): Promise<ByteFile>;
+  /** The size of a file that is on the hub alone, and otherwise zero. */
+  bytesToFetch?(file: string): Promise<number>;
+  /** Throws unless the hub answers. */
+  requireHub?(): Promise<void>;
   /** Call this once all that a model needs has been read. */
   complete?(): Promise<void>;
 }
 
-const HUB_ID = /^(\w[\w.-]*\/)?\w[\w.-]*$/;
+export interface HubReference {
+  id: string;
+  /** Within the model's repository; empty for its top. */
+  folder: string;
+  /** A branch, a tag or a commit. */
+  revision: string;
+}
 
-/** A folder if there is one of that name, and otherwise a model of the Hugging Face hub. */
-export async function openSource(name: string, control: RunControl): Promise<Source> {
+const SEGMENT = String.raw`\w[\w.-]*`;
+const HUB_REFERENCE = new RegExp(
+  `^(?<id>(${SEGMENT}/)?${SEGMENT})(?<folder>(/${SEGMENT})*)(@(?<revision>${SEGMENT}(/${SEGMENT})*))?$`,
+);
+
+/** Whether a name from a listing or a config stays within the model's folder. */
+export const isInside = (path: string): boolean =>
+  path.split('/').every((segment) => !/^\.{0,2}$|[\\:\0]/.test(segment));
+
+/**
+ * A folder if there is one of that name, and otherwise a model of the Hugging Face hub:
+ * `[hf:]<id>[/<subfolder>][@<revision>]`.
+ */
+export async function openSource(reference: string, control: RunControl): Promise<Source> {
+  const name = reference.replace(/^hf:/, '');
   const isFolder = await stat(name).then(
     (found) => found.isDirectory(),
     () => false,
   );
-  if (!isFolder && HUB_ID.test(name)) return (await import('./hub.js')).hubSource(name, control);
+  const onHub = isFolder ? undefined : HUB_REFERENCE.exec(name)?.groups;
+  if (onHub) {
+    const { id, folder, revision = 'main' } = onHub;
+    return (await import('./hub/hub-source.js')).hubSource(
+      { id, folder: folder.slice(1), revision },
+      control,
+    );
+  }
   const files = await readdir(name).catch((error: unknown) => Promise.reject(explainFileError(error, name)));
   const stamps = files.map((file) =>
     stat(join(name, file)).then(
@@ -42,7 +73,7 @@ export async function openSource(name: string, control: RunControl): Promise<Sou
         stamps.filter((_, index) => /\.(json|safetensors|bin|txt|model|codes)$/.test(files[index])),
       )
     ).join(),
-    has: (file) => files.includes(file),
+    has: (file) => isInside(file) && existsSync(join(name, file)),
     path: async (file) => join(name, file),
   };
 }

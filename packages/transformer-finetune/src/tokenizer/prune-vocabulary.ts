@@ -23,7 +23,11 @@ export interface PrunedVocabulary {
  * Keeps the tokens of the scripts that `texts` are written in, those that the texts use, those of no script, and
  * the commonest Latin ones. Gives nothing for a vocabulary of merges, whose pieces are bytes and depend on each other.
  */
-export function pruneVocabulary(spec: TokenizerSpec, texts: readonly string[]): PrunedVocabulary | undefined {
+export function pruneVocabulary(
+  spec: TokenizerSpec,
+  texts: readonly string[],
+  { keepsForeignWords = true } = {},
+): PrunedVocabulary | undefined {
   const { vocab } = spec.model;
   if (spec.model.merges || spec.model.byte_fallback) return undefined;
   const scripts = keptScripts(texts);
@@ -47,7 +51,7 @@ export function pruneVocabulary(spec: TokenizerSpec, texts: readonly string[]): 
   });
   const foreign = new Set<string>();
   for (const text of texts) for (const word of text.split(' ')) if (!isInScripts(word)) foreign.add(word);
-  if (foreign.size > 0) {
+  if (keepsForeignWords && foreign.size > 0) {
     const whole = openTokenizer(spec);
     for (const word of foreign) for (const id of whole.encode(` ${word}`, Infinity).ids) kept.add(id);
   }

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { scratchFolder } from '../../../../tools/jest/scratch.js';
-import { tinyCheckpoint } from '../../../../tools/jest/tiny-checkpoint.js';
-import { openPretrained } from '../train/pretrained.js';
+import { scratchFolder } from '../../../../../tools/jest/scratch.js';
+import { tinyCheckpoint } from '../../../../../tools/jest/tiny-checkpoint.js';
+import { openPretrained } from '../../train/pretrained.js';
 
 const path = scratchFolder();
 const COMMIT = 'c0'.repeat(20);
@@ -85,7 +85,7 @@ test.each([
 ])('a download that is %s is an error, and the next one works', async (name, message) => {
   fault = name;
   await expect(fetchModel()).rejects.toThrow(message);
-  expect(readdirSync(inCache('blobs'))).toHaveLength(2);
+  expect(readdirSync(inCache('blobs'))).not.toContain(digest('sha256', files['model.safetensors']));
   fault = undefined;
   expect(await fetchModel()).toHaveProperty(['bert.embeddings.LayerNorm.bias']);
 });
