@@ -40,6 +40,7 @@ const FLAGS = {
       'column with the label, by name or 1-based number; repeat it for 0/1 columns',
     ).argParser(repeated),
     new Option('--sheet <sheet>', 'sheet of an xlsx file, by name or 1-based number'),
+    new Option('--split <name>', 'the part to read of a file or folder with train, valid and test parts'),
   ],
   normalize: () => [
     new Option('--normalize <preset>', `${PRESET_NAMES} (default: standard, or none for a transformer)`),

@@ -62,6 +62,7 @@ export async function trainFiles(
     textColumn,
     labelColumn,
     sheet,
+    split,
     valid: validFile,
     test: testFile,
     testFraction,
@@ -75,16 +76,16 @@ export async function trainFiles(
   await checkModelOutput(out, { force });
 
   // Everything is read and checked before the first long step.
-  const { rows, skipped, ...read } = await readLabelled(data, reading);
+  const { rows, skipped, ...read } = await readLabelled(data, { ...reading, split });
   const { examples, labels } = inFile(read.files.join(', '), () => unifyLabels(read.examples));
-  const readMatching = async (file: string): Promise<AnyExample[]> => {
-    const found = await readExamples(file, reading);
+  const readMatching = async (file: string, part: string): Promise<AnyExample[]> => {
+    const found = await readExamples(file, { ...reading, split: split && part });
     return inFile(file, () => matchLabels(found, labels));
   };
-  const valid = validFile === undefined ? undefined : await readMatching(validFile);
+  const valid = validFile === undefined ? undefined : await readMatching(validFile, 'valid');
   const { kept, heldOut } = testFraction
     ? splitExamples(examples, { fraction: testFraction, seed })
-    : { kept: examples, heldOut: testFile === undefined ? [] : await readMatching(testFile) };
+    : { kept: examples, heldOut: testFile === undefined ? [] : await readMatching(testFile, 'test') };
   const leaks = countLeaks(kept, heldOut);
   if (leaks > 0)
     note(

@@ -49,6 +49,8 @@ export interface Source {
   bytes: AsyncIterable<Buffer>;
   /** The bytes once more. A pipe has no second reading. */
   again?: () => AsyncIterable<Buffer>;
+  /** Whether the `split` option chose this among others. */
+  isSplit?: boolean;
   close(): Promise<unknown>;
 }
 

@@ -10,7 +10,7 @@ export interface Content {
   meanLength: number;
   meanWords: number;
   numeric: boolean;
-  /** Mostly letters: not numbers, dates or links. */
+  /** Mostly letters: not numbers, dates, links or mappings. */
   verbal: boolean;
   /** A few short values that repeat. */
   categorical: boolean;
@@ -38,6 +38,7 @@ export function describeColumn(rows: readonly RawRow[], column: number): Content
   const meanLength = mean((value) => value.length);
   const dated = mean((value) => DATE_OR_LINK.test(value)) > 0.5;
   const numeric = mean(isNumber) > 0.9;
+  const mapped = mean((value) => /^\s*\{\s*["']/.test(value)) > 0.9;
   const repeats = (): boolean =>
     new Set(values.map(labelKey)).size <= Math.min(MOST_CATEGORIES, Math.ceil(values.length / 2));
   return {
@@ -46,7 +47,7 @@ export function describeColumn(rows: readonly RawRow[], column: number): Content
     meanLength,
     meanWords: mean((value) => value.trim().split(' ').length),
     numeric,
-    verbal: !dated && !numeric && mean((value) => /[\p{L}\p{So}]/u.test(value)) > 0.5,
-    categorical: !dated && values.length > 1 && meanLength < 60 && repeats(),
+    verbal: !dated && !numeric && !mapped && mean((value) => /[\p{L}\p{So}]/u.test(value)) > 0.5,
+    categorical: !dated && values.length > 1 && (meanLength < 60 || mapped) && repeats(),
   };
 }

@@ -8,14 +8,14 @@ const NAMES = {
     names('text texts'),
     names(
       'tweet tweets sentence sentences content body comment comments review reviews message document ' +
-        'abstract article post utterance cleaned লেখা বাক্য মন্তব্য টেক্সট',
+        'abstract article post selftext utterance cleaned লেখা বাক্য মন্তব্য টেক্সট',
     ),
     names('title headline question description summary news input data শিরোনাম খবর সংবাদ'),
   ],
   label: [
     names('label'),
     names(
-      'labels class classes category categories sentiment emotion polarity target topic intent stance ' +
+      'labels class classes category categories sentiment emotion polarity target topic intent stance cats ' +
         'লেবেল শ্রেণি শ্রেণী বিভাগ',
     ),
     names('tag tags type rating y'),
@@ -44,6 +44,39 @@ export function rankOf(name: string, role: Role): number {
   const rank = NAMES[role].findIndex((known) => known.has(words.at(-1)!));
   if (rank < 0 || words.length > 3 || (role === 'id' && NOT_OWN_ID.test(name))) return Infinity;
   return wordsOf(name).length > 1 ? Math.max(rank, 1) : rank;
+}
+
+const TITLES = names('title headline heading subject শিরোনাম');
+
+/** `title` and `review_title` head a text, but `job_title` does not. */
+export function namesTitle(name: string): boolean {
+  const words = wordsOf(name);
+  return TITLES.has(words.at(-1)!) && words.slice(0, -1).every((word) => rankOf(word, 'text') < Infinity);
+}
+
+/** What annotation tools and data sets note of a row besides its class. */
+const BOOKKEEPING =
+  /^_|^(annotator|annotation_id|completed_by|updated_by|project|lead_time|split|fold|options|config|meta)$/i;
+
+export const namesBookkeeping = (name: string): boolean => BOOKKEEPING.test(name);
+
+const PAIRS = [
+  ['premise', 'hypothesis'],
+  ['text', 'text pair'],
+  ['question', 'sentence'],
+  ['question', 'passage'],
+  ...['sentence', 'question', 'text'].flatMap((stem) => [
+    [`${stem} 1`, `${stem} 2`],
+    [`${stem} a`, `${stem} b`],
+  ]),
+];
+
+/** The two columns of a task that is about how two texts relate, if there are such. */
+export function findPair(columns: readonly string[]): string[] | undefined {
+  const spelt = columns.map((name) => wordsOf(name.replace(/\d/, ' $&')).join(' '));
+  return PAIRS.find((pair) => pair.every((name) => spelt.includes(name)))?.map(
+    (name) => columns[spelt.indexOf(name)],
+  );
 }
 
 export function isKnownName(name: string): boolean {

@@ -1,10 +1,11 @@
 import { InputError, labelKey, listed, note } from '@covtinet/core';
 import { describeColumn, type Content } from './column-content.js';
-import { rankOf, type Role } from './column-names.js';
+import { findPair, namesBookkeeping, namesTitle, rankOf, type Role } from './column-names.js';
 import { isEmpty, type RawRow } from './formats/format.js';
 import { placeOf, type Choice, type ReadSettings } from './options.js';
 import { isIndicator } from './row-labels.js';
 import type { Table } from './table.js';
+import { findVerdicts } from './verdicts.js';
 
 /** Which columns hold what, counting from 0. */
 export interface Roles {
@@ -13,6 +14,9 @@ export interface Roles {
   labels: number[];
   id?: number;
 }
+
+/** Beside a body of more words than this, a title adds little, and often only says it again. */
+const LONG_BODY = 80;
 
 /** Chooses columns by the caller's word, then by name, then by content. It never settles a tie. */
 class ColumnChooser {
@@ -50,7 +54,7 @@ class ColumnChooser {
   refuse(problem: string, role: Role): InputError {
     return new InputError('bad-column', `${problem} The columns are: ${listed(this.table.columns)}.`, {
       file: this.table.file,
-      remedy: `Choose the ${role} with --${role}-column, by name or number.`,
+      remedy: `Choose the ${role} with \`${role}Column\`, by name or number.`,
     });
   }
 
@@ -71,8 +75,60 @@ class ColumnChooser {
     return columns.map((column) => this.table.columns[column]);
   }
 
-  textCandidates(): number[] {
-    const free = this.free();
+  /** The column of texts, behind that of their titles if those are to be read too. */
+  texts(): { text: number[]; leftOut?: number } {
+    const free = this.free().filter((column) => !this.table.annotated?.has(this.table.columns[column]));
+    const pair = findPair(this.names(free));
+    if (pair) {
+      throw new InputError(
+        'bad-column',
+        `The columns ${listed(pair)} are a pair of texts, but a model reads one.`,
+        {
+          file: this.table.file,
+          remedy:
+            'Choose one with `textColumn`, or both to read them as one text, which does not learn how they relate.',
+        },
+      );
+    }
+    const title = free.find((column) => this.isTitle(column));
+    const bodies = this.textCandidates(free.filter((column) => column !== title));
+    const [body] = bodies;
+    if (title === undefined || bodies.length !== 1 || !this.isBody(body))
+      return { text: [this.only(this.textCandidates(free), 'text')] };
+    this.take(title);
+    this.take(body);
+    const words = this.table.sample
+      .map(({ cells }) => cells[body])
+      .filter((cell) => !isEmpty(cell))
+      .map((cell) => cell.split(' ').length);
+    const isLong = words.filter((count) => count > LONG_BODY).length > words.length / 2;
+    return isLong ? { text: [body], leftOut: title } : { text: [title, body] };
+  }
+
+  /** Judged by the first rows, which are all that a stream's reader has, so that every command reads alike. */
+  isTitle(column: number): boolean {
+    if (!namesTitle(this.table.columns[column])) return false;
+    // A "subject" or "title" that repeats is a class or the name of a product.
+    const { verbal, values } = describeColumn(this.table.sample, column);
+    return verbal && new Set(values).size > values.length / 2;
+  }
+
+  isBody(column: number): boolean {
+    const { verbal, values } = describeColumn(this.table.sample, column);
+    return (
+      this.rank(column, 'text') < Infinity &&
+      !namesTitle(this.table.columns[column]) &&
+      (verbal || values.length === 0)
+    );
+  }
+
+  /** A column with no name and few cells holds what spilled over from an unquoted comma. */
+  isSpill(column: number): boolean {
+    return /^(column |Unnamed: )\d+$/.test(this.table.columns[column]) && this.content(column).filled < 0.25;
+  }
+
+  textCandidates(columns: number[]): number[] {
+    const free = preferred(columns, (column) => !this.isSpill(column));
     if (free.length === 1) return free;
     const sure = free.filter((column) => this.rank(column, 'text') === 0);
     if (sure.length > 0) return sure;
@@ -96,6 +152,8 @@ class ColumnChooser {
 
   /** One column of names, or the 0/1 columns of the labels where no column of names is likelier. */
   labels(multiLabel: boolean): number[] {
+    const annotated = this.annotated();
+    if (annotated.length > 0) return [this.only(annotated, 'label')];
     const candidates = this.labelCandidates();
     const indicators = this.free().filter((column) => isIndicator(this.rows, column));
     const rivals = candidates.filter(
@@ -106,11 +164,30 @@ class ColumnChooser {
     return indicators.map((column) => this.take(column));
   }
 
+  /** The columns in which an annotation tool is known to put its answers. Prodigy's choices are in `accept`. */
+  annotated(): number[] {
+    const { columns, annotated } = this.table;
+    const isChoice = (column: number): boolean =>
+      columns[column] === 'accept' &&
+      findVerdicts(this.table, this.rows) >= 0 &&
+      this.content(column).values.some((cell) => cell !== '[]');
+    return this.free().filter((column) => annotated?.has(columns[column]) || isChoice(column));
+  }
+
+  isBookkeeping(column: number): boolean {
+    const { columns } = this.table;
+    return (
+      namesBookkeeping(columns[column]) || (columns[column] === 'answer' && columns.includes('_task_hash'))
+    );
+  }
+
   labelCandidates(): number[] {
     const filled = preferred(this.free(), (column) => this.rows.some(({ cells }) => !isEmpty(cells[column])));
     let columns = this.named('label', filled);
     if (columns.length === 0) {
-      const unclaimed = filled.filter((column) => this.rank(column, 'id') === Infinity);
+      const unclaimed = filled.filter(
+        (column) => this.rank(column, 'id') === Infinity && !this.isBookkeeping(column),
+      );
       columns = unclaimed.filter((column) => this.content(column).categorical);
       // Too few rows for labels to repeat.
       if (columns.length === 0 && this.rows.length < 20) {
@@ -161,7 +238,7 @@ export function findRoles(
 ): Roles {
   const chooser = new ColumnChooser(table, rows);
   const { textColumn, labelColumn, multiLabel } = settings;
-  const text = textColumn.map((choice) => chooser.asked(choice, 'text'));
+  const askedText = textColumn.map((choice) => chooser.asked(choice, 'text'));
   // A file to predict on need not have the label column that training was told of.
   const askedLabels = labelColumn
     .filter((choice) => labelled || placeOf(choice, table.columns) >= 0)
@@ -169,18 +246,23 @@ export function findRoles(
   if (labelled && askedLabels.length > 1 && !askedLabels.every((column) => isIndicator(rows, column))) {
     throw chooser.refuse('Several label columns must each hold only 0 and 1.', 'label');
   }
-  if (text.length === 0) text.push(chooser.only(chooser.textCandidates(), 'text'));
+  const { text, leftOut } = askedText.length > 0 ? { text: askedText } : chooser.texts();
   const labels = labelled && askedLabels.length === 0 ? chooser.labels(multiLabel) : askedLabels;
   const id = chooser.id();
 
   const obvious = (role: Role, column?: number): boolean =>
     column === undefined || chooser.rank(column, role) === 0;
   const guessed =
-    (textColumn.length === 0 && !obvious('text', text[0])) ||
+    (textColumn.length === 0 && (leftOut !== undefined || !obvious('text', text[0]))) ||
     (askedLabels.length === 0 && !obvious('label', labels[0]));
   if (guessed && table.columns.length > (labelled ? 2 : 1)) {
     const source = labelled ? ` and the label from ${listed(chooser.names(labels))}` : '';
-    note(settings, `${table.file}: taking the text from ${listed(chooser.names(text))}${source}.`);
+    const columns = chooser.names(text).map((name) => listed([name]));
+    const rest =
+      leftOut === undefined
+        ? ''
+        : ` To read ${listed(chooser.names([leftOut]))} too, name both in \`textColumn\`.`;
+    note(settings, `${table.file}: taking the text from ${columns.join(' followed by ')}${source}.${rest}`);
   }
   return { text, labels, id };
 }

@@ -34,9 +34,11 @@ function standsApart({ cells }: RawRow, below: RawRow[]): boolean {
 /** For a header with no known name: its cells are short words, above cells of another kind. */
 function differsInKind(row: RawRow, below: RawRow[]): boolean {
   const isName = (cell: string): boolean => cell.trim().split(/\s+/).length <= 4 && !/[.!।]$/.test(cell);
-  if (!row.cells.every(isName) || !standsApart(row, below)) return false;
-  // pandas names columns 0, 1, 2 when they have no names.
+  // pandas names columns 0, 1, 2 when they have no names. The labels below may be those numbers too.
   const counts = row.cells.filter((cell) => !isEmpty(cell)).every((cell, index) => cell === String(index));
+  if (counts && row.cells.some((cell, column) => !isEmpty(cell) && describeColumn(below, column).verbal))
+    return true;
+  if (!row.cells.every(isName) || !standsApart(row, below)) return false;
   if (!counts && row.cells.some(isNumber)) return false;
   return row.cells.some((cell, column) => {
     const { numeric, categorical, meanLength } = describeColumn(below, column);

@@ -1,10 +1,13 @@
 // Texts whose label is the name of their file or folder. They are passed on as JSON Lines, so every reader takes them.
-import { InputError, note, type RunControl } from '@covtinet/core';
+import { counted, InputError, note, type RunControl } from '@covtinet/core';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { Readable } from 'node:stream';
 import { openSource, sourceOf, type Source } from './bytes.js';
 import { extensionOf } from './formats/index.js';
+import { checkLabelNames, findPairs, stemOf, type Pair } from './label-names.js';
 import { readBlocks, splitLines } from './lines.js';
+import { chooseSplit, namesSplits, splitOf } from './named-splits.js';
 import type { ReadSettings } from './options.js';
 import { isTableFile } from './table.js';
 
@@ -46,13 +49,60 @@ async function* blocksOf(file: string, control: RunControl): AsyncGenerator<stri
 const asLine = (id: string, text: string, label: string): string =>
   `${JSON.stringify({ id, text, label })}\n`;
 
-/** Each line of each file is a text, and the file's name is its label. */
-export function openLabelFiles(name: string, files: readonly string[], control: RunControl): Promise<Source> {
+async function linesOf(file: string, control: RunControl): Promise<string[]> {
+  const lines = (await Array.fromAsync(blocksOf(file, control))).flatMap(splitLines);
+  return lines.slice(0, lines.findLastIndex((line) => line.trim() !== '') + 1);
+}
+
+async function openPair({ texts, labels }: Pair, control: RunControl): Promise<Source> {
+  const textLines = await linesOf(texts, control);
+  const labelLines = await linesOf(labels, control);
+  if (textLines.length !== labelLines.length) {
+    const problem = `This has ${counted(labelLines.length, 'line')}, but ${basename(texts)} has ${textLines.length}.`;
+    throw new InputError('bad-file', problem, {
+      file: labels,
+      remedy: 'Give each line of texts its line of labels.',
+    });
+  }
+  note(control, `Pairing each line of ${texts} with its label in ${basename(labels)}.`);
+  const rows = textLines.map((text, line) =>
+    asLine(`${basename(texts)}:${line + 1}`, text, labelLines[line]),
+  );
+  return sourceOf(texts, Readable.from([rows.join('')]));
+}
+
+/** Each line of each file is a text. Its label is its line of a file of labels, or else the file's name. */
+export async function openLabelFiles(
+  name: string,
+  files: readonly string[],
+  settings: ReadSettings,
+  labelled: boolean,
+): Promise<Source> {
+  const pairs = findPairs(files);
+  if (pairs.length === 1) return openPair(pairs[0], settings);
+  if (pairs.length > 1) {
+    const chosen = chooseSplit(
+      pairs.map((pair) => pair.name),
+      settings.split,
+      name,
+    );
+    return {
+      ...(await openPair(
+        pairs.find((pair) => pair.name === chosen)!,
+        settings,
+      )),
+      isSplit: true,
+    };
+  }
+  if (labelled) {
+    checkLabelNames(files.map(stemOf), name);
+    note(settings, "Taking each file's name as the label of its lines.");
+  }
   async function* rows(): AsyncGenerator<string> {
     for (const file of files) {
-      const label = basename(file).replace(/\.txt(\.gz)?$/i, '');
+      const label = stemOf(file);
       let line = 0;
-      for await (const block of blocksOf(file, control))
+      for await (const block of blocksOf(file, settings))
         yield splitLines(block)
           .map((text) => (++line && text.trim() ? asLine(`${basename(file)}:${line}`, text, label) : ''))
           .join('');
@@ -71,7 +121,7 @@ async function entriesOf(folder: string): Promise<Record<'files' | 'folders', st
 }
 
 /** A folder with a text file for each label, or with a folder for each label in which a file is one text. */
-async function openLabelFolder(folder: string, settings: ReadSettings): Promise<Source> {
+async function openLabelFolder(folder: string, settings: ReadSettings, labelled: boolean): Promise<Source> {
   const refuse = (file: string): InputError =>
     new InputError(
       'bad-file',
@@ -82,6 +132,12 @@ async function openLabelFolder(folder: string, settings: ReadSettings): Promise<
       },
     );
   const { files, folders } = await entriesOf(folder);
+  const parts = [...folders, ...files].filter((path) => splitOf(basename(path)));
+  const partNames = parts.map((path) => basename(path));
+  if (namesSplits(partNames) && findPairs(files).length === 0 && (labelled || settings.split !== undefined)) {
+    const part = join(folder, chooseSplit(partNames, settings.split, folder));
+    return { ...(await openPath(part, settings, labelled)), isSplit: true };
+  }
   const texts = files.filter(
     (file) => extensionOf(file) === '.txt' && !/^(readme|licen[cs]e)\b/i.test(basename(file)),
   );
@@ -89,7 +145,7 @@ async function openLabelFolder(folder: string, settings: ReadSettings): Promise<
   if (folders.length === 0 && (texts.length < 2 || !(await arePlainTexts(texts, settings))))
     throw refuse(folder);
   if (skipped > 0) note(settings, `${folder}: left out ${skipped} of its files, which belong to no label.`);
-  if (folders.length === 0) return openLabelFiles(folder, texts, settings);
+  if (folders.length === 0) return openLabelFiles(folder, texts, settings, labelled);
 
   const labels = await Promise.all(folders.map(entriesOf));
   if (
@@ -100,6 +156,7 @@ async function openLabelFolder(folder: string, settings: ReadSettings): Promise<
     )
   )
     throw refuse(folder);
+  if (labelled) checkLabelNames(folders.map(stemOf), folder);
   async function* rows(): AsyncGenerator<string> {
     for (const [index, label] of folders.map((path) => basename(path)).entries()) {
       for (const file of labels[index].files) {
@@ -112,11 +169,11 @@ async function openLabelFolder(folder: string, settings: ReadSettings): Promise<
   return sourceOf(folder, rows());
 }
 
-/** Opens a file, or a folder of labelled texts. */
-export async function openPath(path: string, settings: ReadSettings): Promise<Source> {
+/** Opens a file, or a folder of texts. `labelled` says that its labels will be used. */
+export async function openPath(path: string, settings: ReadSettings, labelled = false): Promise<Source> {
   const isFolder = await stat(path).then(
     (found) => found.isDirectory(),
     () => false,
   );
-  return isFolder ? openLabelFolder(path, settings) : openSource(path);
+  return isFolder ? openLabelFolder(path, settings, labelled) : openSource(path);
 }

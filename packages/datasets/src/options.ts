@@ -7,7 +7,8 @@ export type Choice = z.output<typeof choice>;
 
 const choices = oneOrMany(choice).default([]);
 
-const schema = z.object({
+/** How a file is read. Functions that read files spread its shape into their own options. */
+export const readOptions = z.object({
   /** Several columns are joined with a space. */
   textColumn: choices,
   /** Several columns are 0/1 columns, one for each label. */
@@ -15,13 +16,15 @@ const schema = z.object({
   /** Whether a text may have any number of labels. */
   multiLabel: z.boolean().default(false),
   sheet: choice.optional(),
+  /** The part to read of a file or folder that holds several, such as `train`. */
+  split: z.string().min(1).optional(),
 });
 
-export type ReadOptions = z.input<typeof schema> & RunControl;
-export type ReadSettings = z.output<typeof schema> & RunControl;
+export type ReadOptions = z.input<typeof readOptions> & RunControl;
+export type ReadSettings = z.output<typeof readOptions> & RunControl;
 
 export function readSettings(options: ReadOptions = {}): ReadSettings {
-  return { ...parseOptions(schema, options), signal: options.signal, onProgress: options.onProgress };
+  return { ...parseOptions(readOptions, options), signal: options.signal, onProgress: options.onProgress };
 }
 
 /** The place of `wanted` among `names`, or -1. An exact name comes before one in another letter case. */

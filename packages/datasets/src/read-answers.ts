@@ -2,6 +2,7 @@ import { InputError } from '@covtinet/core';
 import { openSource } from './bytes.js';
 import { findAnswerRoles } from './columns.js';
 import type { RawRow } from './formats/format.js';
+import { garbleCheck } from './garbled.js';
 import { readSettings, type ReadOptions } from './options.js';
 import { cellsOf, openTable } from './table.js';
 
@@ -25,6 +26,11 @@ export async function readAnswers(file: string, options?: ReadOptions): Promise<
     for await (const chunk of table.rows) for (const row of chunk) rows.push(row);
     if (rows.length === 0) throw new InputError('bad-data', 'This file has no rows of data.', { file });
     const { id, label, text } = findAnswerRoles(table, rows, settings);
+    if (text !== undefined)
+      garbleCheck(file, settings)(
+        rows.map(({ cells }) => cells[text] ?? ''),
+        (index) => rows[index].line,
+      );
     const taken = [id, label, text].map((column) => table.columns[column ?? -1]);
     return rows.map((row) => ({
       id: row.cells[id]?.trim() ?? '',

@@ -193,8 +193,8 @@ describe('refuses', () => {
     ['an empty file', 'a.csv', '', /no rows/],
     ['a header alone', 'a.csv', 'text,label\n', /no rows/],
     ['no labels', 'a.csv', 'id,text\n1,one day\n2,two days\n', /No column looks like the label/],
-    ['two texts', 'a.csv', 'tweet,comment,label\na b,c d,x\n', /"tweet", "comment".*--text-column/],
-    ['two labels', 'a.csv', 'text,topic,emotion\na,x,p\nb,x,q\n', /"topic", "emotion".*--label-column/],
+    ['two texts', 'a.csv', 'tweet,comment,label\na b,c d,x\n', /"tweet", "comment".*`textColumn`/],
+    ['two labels', 'a.csv', 'text,topic,emotion\na,x,p\nb,x,q\n', /"topic", "emotion".*`labelColumn`/],
     [
       'an unknown column',
       'a.csv',
@@ -217,7 +217,7 @@ describe('refuses', () => {
 
   test('two likely sheets, until one is chosen', async () => {
     const path = save('two.xlsx', await writeWorkbook(sheets).toBuffer());
-    await expect(readExamples(path)).rejects.toThrow(/"train", "test".*--sheet/);
+    await expect(readExamples(path)).rejects.toThrow(/"train", "test".*`sheet`/);
     await expect(readExamples(path, { sheet: 3 })).rejects.toThrow('no sheet "3"');
     expect(await readExamples(path, { sheet: 'TEST' })).toEqual(EXAMPLES);
   });

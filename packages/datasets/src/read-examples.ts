@@ -11,11 +11,13 @@ import { getHeapStatistics } from 'node:v8';
 import type { Source } from './bytes.js';
 import { findRoles, idOf, textOf } from './columns.js';
 import { isEmpty, type RawRow } from './formats/format.js';
+import { garbleCheck } from './garbled.js';
 import { arePlainTexts, openLabelFiles, openPath } from './label-files.js';
 import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
 import { expandPaths } from './paths.js';
 import { labelsOfRows } from './row-labels.js';
 import { cellsOf, openTable } from './table.js';
+import { confirmedRows, findVerdicts, pooledByText } from './verdicts.js';
 
 type Paths = string | readonly string[];
 
@@ -23,7 +25,7 @@ export interface Labelled {
   examples: AnyExample[];
   /** Rows of data in the files, the skipped ones included. */
   rows: number;
-  /** Rows left out for an empty text or label. */
+  /** Rows left out for an empty text or label, or a label that an annotator rejected. */
   skipped: number;
   files: string[];
   /** With `keepCells`, every column of each example's row. */
@@ -63,19 +65,25 @@ async function addExamples(
     if (rows.length === 0) throw new InputError('bad-data', 'This file has no rows of data.', { file });
 
     const roles = findRoles(table, rows, settings, true);
+    const kept = confirmedRows(table, rows, roles.labels, settings);
+    const texts = kept.map((row) => textOf(row, roles));
+    garbleCheck(file, settings)(texts, (index) => kept[index].line);
+    const found = labelsOfRows(table, kept, roles.labels, settings);
+    const isPooled = settings.multiLabel && findVerdicts(table, rows) >= 0;
     const skipped: number[] = [];
-    labelsOfRows(table, rows, roles.labels, settings.multiLabel).forEach((labels, index) => {
-      const [text, id] = [textOf(rows[index], roles), idOf(rows[index], roles)];
-      if (isEmpty(text) || !labels) return void skipped.push(rows[index].line);
+    (isPooled ? pooledByText(texts, found) : found).forEach((labels, index) => {
+      const text = texts[index];
+      const id = idOf(kept[index], roles);
+      if (isEmpty(text) || !labels) return void skipped.push(kept[index].line);
       const example: AnyExample = settings.multiLabel ? { text, labels } : { text, label: labels[0] };
       if (id !== undefined) example.id = id;
-      cells?.push(cellsOf(table, rows[index]));
+      cells?.push(cellsOf(table, kept[index]));
       examples.push(example);
     });
-    if (skipped.length === rows.length) {
+    if (skipped.length === kept.length) {
       throw new InputError('bad-data', 'No row has both a text and a label.', {
         file,
-        remedy: 'Fill them in, or choose other columns with --text-column and --label-column.',
+        remedy: 'Fill them in, or choose other columns with `textColumn` and `labelColumn`.',
       });
     }
     if (skipped.length > 0) {
@@ -105,10 +113,9 @@ export async function readLabelled(
     files.length > 1 &&
     settings.textColumn.length + settings.labelColumn.length === 0 &&
     (await arePlainTexts(files, settings));
-  if (isFilePerLabel) note(settings, "Taking each file's name as the label of its lines.");
   const openers = isFilePerLabel
-    ? [() => openLabelFiles(dirname(files[0]), files, settings)]
-    : files.map((file) => () => openPath(file, settings));
+    ? [() => openLabelFiles(dirname(files[0]), files, settings, true)]
+    : files.map((file) => () => openPath(file, settings, true));
   let rows = 0;
   for (const open of openers)
     rows += await addExamples(await open(), settings, examples, keepCells ? cells : undefined);

@@ -3,6 +3,7 @@ import { openSource, type Source } from './bytes.js';
 import { findRoles, idOf, textOf } from './columns.js';
 import { isEmpty, type RawRow } from './formats/format.js';
 import { extensionOf, formatOf } from './formats/index.js';
+import { garbleCheck } from './garbled.js';
 import { openPath } from './label-files.js';
 import { readBlocks, splitLines } from './lines.js';
 import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
@@ -47,8 +48,18 @@ async function* rowsOf(input: string | Readable, settings: ReadSettings): AsyncG
   const source = await (typeof input === 'string' ? openPath(input, settings) : openSource(input));
   try {
     const isTable = typeof input === 'string' ? isTableFile(source, settings) : formatOf(source)?.binary;
-    if (isTable || settings.textColumn.length > 0) return yield* tableRows(source, settings);
-    yield* numberedLines(source, settings, (text, line) => ({ text, line, cells: { text } }));
+    const chunks: AsyncIterable<Row[]> =
+      isTable || settings.textColumn.length > 0
+        ? tableRows(source, settings)
+        : numberedLines(source, settings, (text, line) => ({ text, line, cells: { text } }));
+    const check = garbleCheck(source.name, settings);
+    for await (const rows of chunks) {
+      check(
+        rows.map(({ text }) => text),
+        (index) => rows[index].line,
+      );
+      yield rows;
+    }
   } catch (error) {
     // Stopping a job may close its stream, which is then not the stream's fault.
     settings.signal?.throwIfAborted();
@@ -90,8 +101,10 @@ export async function* readTexts(
   const settings = readSettings(options);
   for (const file of await expandPaths(paths)) {
     const source = await openPath(file, settings);
+    const check = garbleCheck(file, settings);
     try {
       for await (const texts of textsOf(source, settings)) {
+        check(texts, () => undefined);
         const filled = texts.filter((text) => !isEmpty(text));
         if (filled.length > 0) yield filled;
       }

@@ -107,7 +107,7 @@ test.each([
 test('multi-label sets are refused without the option', async () => {
   const examples = await readExamples(dataPath('english/litcovid/bc7-test.tsv.gz'));
   expect(() => unifyLabels(examples)).toThrow('several labels');
-  await expect(readExamples(dataPath('english/senwave/labeledEn.csv'))).rejects.toThrow('--multi-label');
+  await expect(readExamples(dataPath('english/senwave/labeledEn.csv'))).rejects.toThrow('`multiLabel`');
 });
 
 test("finds BEmoC's 94 test texts that are also in train", async () => {

@@ -1,11 +1,13 @@
 import { counted, InputError, note } from '@covtinet/core';
+import { Readable } from 'node:stream';
 import type { Source } from './bytes.js';
 import { namesColumn } from './column-names.js';
-import { isBlank, isEmpty, type RawRow } from './formats/format.js';
+import { isBlank, isEmpty, type RawRow, type RawTable } from './formats/format.js';
 import { extensionOf, formatOf, FORMATS } from './formats/index.js';
 import { findLayout, nameColumns, sameCells, type Layout } from './header.js';
 import type { LineOptions } from './lines.js';
-import type { ReadSettings } from './options.js';
+import { chooseSplit } from './named-splits.js';
+import { placeOf, type ReadSettings } from './options.js';
 import { peek } from './peek.js';
 
 const SAMPLE_ROWS = 200;
@@ -14,6 +16,8 @@ const SAMPLE_ROWS = 200;
 export interface Table {
   file: string;
   columns: string[];
+  /** The columns that the format marks as annotations. */
+  annotated?: ReadonlySet<string>;
   /** The first rows, to judge the columns by. */
   sample: RawRow[];
   rows: AsyncIterable<RawRow[]>;
@@ -48,13 +52,10 @@ function unspace({ line, cells }: RawRow): RawRow {
   return { line, cells: cells.map((cell, column) => (column > 0 ? cell.replace(/^ /, '') : cell)) };
 }
 
-export async function openTable(source: Source, settings: ReadSettings & LineOptions): Promise<Table> {
-  const file = source.name;
-  const format = await (formatOf(source) ?? FORMATS[0]).load();
-  const raw = await format.read(source, settings, extensionOf(file));
+async function toTable(raw: RawTable, file: string, settings: ReadSettings): Promise<Table> {
   const { head, all } = await peek(raw.rows, (chunks) => chunks.flat().length >= SAMPLE_ROWS);
   const first = head.flat().slice(0, 5 * SAMPLE_ROWS);
-  if (raw.header) return { file, columns: raw.header, sample: first, rows: all };
+  if (raw.header) return { file, columns: raw.header, annotated: raw.annotated, sample: first, rows: all };
 
   const layout = findLayout(first, settings);
   const titles = first.filter((row) => row.line < layout.line && !isBlank(row)).length;
@@ -67,6 +68,28 @@ export async function openTable(source: Source, settings: ReadSettings & LineOpt
     for await (const chunk of all) yield dataOf(chunk);
   }
   return { file, columns: nameColumns(layout), sample: dataOf(first), rows: rows() };
+}
+
+/** The rows of one split, where a column says which split each row is in. */
+async function withinSplit(table: Table, wanted: string, settings: ReadSettings): Promise<Table> {
+  const column = placeOf('split', table.columns);
+  if (column < 0) {
+    note(settings, `${table.file} has no splits, and is read whole.`);
+    return table;
+  }
+  const all = (await Array.fromAsync(table.rows)).flat();
+  const splitOf = ({ cells }: RawRow): string => cells[column]?.trim() ?? '';
+  const chosen = chooseSplit([...new Set(all.map(splitOf))], wanted, table.file);
+  const rows = all.filter((row) => splitOf(row) === chosen);
+  return { ...table, sample: rows.slice(0, SAMPLE_ROWS), rows: Readable.from([rows]) };
+}
+
+export async function openTable(source: Source, settings: ReadSettings & LineOptions): Promise<Table> {
+  const format = await (formatOf(source) ?? FORMATS[0]).load();
+  const raw = await format.read(source, settings, extensionOf(source.name));
+  const table = await toTable(raw, source.name, settings);
+  const { split } = settings;
+  return split === undefined || raw.isSplit || source.isSplit ? table : withinSplit(table, split, settings);
 }
 
 /** Excel saves "Unicode text" as a tab-separated .txt file, which its header gives away. */

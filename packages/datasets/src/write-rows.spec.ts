@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import * as fc from 'fast-check';
 import { strFromU8, unzipSync } from 'fflate';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
@@ -20,8 +21,27 @@ test('a CSV has a byte order mark, and formulas in it stay text', async () => {
   const texts = ['=1+1', '@home\nnow', '-2+3', ' =A1', '-1'];
   await writeRows(scratch('f.csv'), [texts.map((text) => ({ '=name': text }))]);
   expect(readFileSync(scratch('f.csv'), 'utf8')).toBe(
-    `\uFEFF"'=name"\r\n"'=1+1"\r\n"'@home\nnow"\r\n"'-2+3"\r\n"' =A1"\r\n-1\r\n`,
+    `\uFEFF"'=name"\r\n"'=1+1"\r\n"'@home\nnow"\r\n"'-2+3"\r\n"' =A1"\r\n-1\r\n`.replaceAll("'", "'\u2060"),
   );
+});
+
+test.each(['csv', 'tsv', 'xlsx'])('any texts and names come back from %s unchanged', async (extension) => {
+  const text = fc.string({ unit: fc.constantFrom(...`=@+-'\u2060aক1 ,;"\t\n`), maxLength: 6 });
+  await fc.assert(
+    fc.asyncProperty(fc.array(text, { minLength: 1, maxLength: 8 }), async (texts) => {
+      const rows = texts.map((text, id) => ({ id: `r${id}`, text, '@note': '=A1' }));
+      await writeRows(scratch(`any.${extension}`), [rows], { force: true, isOurs: () => true });
+      const read = (await Array.fromAsync(readRows(scratch(`any.${extension}`)))).flat();
+      expect(read.map(({ cells }) => cells)).toEqual(rows);
+    }),
+    { seed: 1, numRuns: extension === 'xlsx' ? 10 : 100 },
+  );
+});
+
+test("an apostrophe in another program's CSV is part of the text", async () => {
+  writeFileSync(scratch('theirs-1.csv'), `\uFEFFid,text\r\n1,"'@home, they said'"\r\n2,'=3\r\n`);
+  const rows = (await Array.fromAsync(readRows(scratch('theirs-1.csv')))).flat();
+  expect(rows.map(({ text }) => text)).toEqual(["'@home, they said'", "'=3"]);
 });
 
 test('a formula in a workbook is a string cell', async () => {

@@ -1,4 +1,7 @@
-const LIST = /^\s*[[({](.*)[\])}]\s*$/s;
+import { spellingKey } from './spelling-key.js';
+
+/** `(a) first (b)` only starts and ends with a bracket. */
+const LIST = /^\s*(?!\([^'"()]*\).)[[({](.*)[\])}]\s*$/s;
 const LIST_ITEM = /"((?:[^"\\]|\\.)*)"|'([^']*)'|([^,\s][^,]*)/g;
 
 function listItems(inside: string): string[] {
@@ -13,15 +16,46 @@ function unescaped(text: string): string {
   );
 }
 
+const piecesOf = (field: string, separator: RegExp | string): string[] =>
+  field
+    .split(separator)
+    .map((part) => part.trim())
+    .filter(Boolean);
+
+/** doccano joins labels with `#`. One that ends a name (`C#`) or starts it (`#covid`) is not a join. */
+export const hashPieces = (field: string): string[] =>
+  piecesOf(field, field.startsWith('#') ? /(?<=[^\s#])#(?=\S)/ : /(?<=\S)#(?=[^\s#])/);
+
 /**
  * Splits fields such as `a;b`, `a|b`, `a, b` and `["a", "b"]`. A comma may belong to a name, so it separates
- * only where no field has another separator.
+ * only where no field has another separator. `#`, `/`, `+`, `&` and a space often do (`FOOD#PRICE`,
+ * `science/technology`), so they separate only what also occurs as labels by themselves.
  */
 export function splitLabelFields(fields: readonly string[]): string[][] {
-  const separator = fields.some((field) => /[;|\n]/.test(field) && !LIST.test(field)) ? /[;|\n]/ : ',';
-  return fields.map((field) => {
+  const plain = [...new Set(fields)].filter((field) => !LIST.test(field));
+  const alone = new Set(plain.map(spellingKey));
+  const isAlone = (part: string): boolean => alone.has(spellingKey(part));
+  const joined = plain.map(hashPieces).filter(({ length }) => length > 1);
+  const hasHashes = new Set(joined.flat().filter(isAlone)).size > 1;
+  const hasSeparator = plain.some((field) => /[;|\n]/.test(field));
+  const hasCommas = plain.some((field) => field.includes(','));
+  const joinsLabels = (field: string, separator: RegExp): boolean =>
+    piecesOf(field, separator).length > 1 && piecesOf(field, separator).every(isAlone);
+  // "covid vaccine" may well be a label beside "covid" and "vaccine", so spaces need more evidence.
+  const hasSpaces = plain.filter((field) => joinsLabels(field, / /)).length >= 3;
+
+  function split(field: string): string[] {
     const list = LIST.exec(field);
-    const parts = list ? listItems(list[1]) : field.split(separator);
-    return parts.map((part) => part.trim()).filter(Boolean);
-  });
+    if (list)
+      return listItems(list[1])
+        .map((item) => item.trim())
+        .filter(Boolean);
+    if (hasSeparator) return piecesOf(field, /[;|\n]/);
+    if (hasHashes) return hashPieces(field);
+    if (hasCommas) return piecesOf(field, ',');
+    if (hasSpaces && piecesOf(field, / /).some(isAlone)) return piecesOf(field, / /);
+    return joinsLabels(field, /[/+&]/) ? piecesOf(field, /[/+&]/) : piecesOf(field, ',');
+  }
+  const known = new Map<string, string[]>();
+  return fields.map((field) => [...known.getOrInsertComputed(field, split)]);
 }

@@ -2,21 +2,14 @@ import {
   commonest,
   counted,
   InputError,
-  labelKey,
   labelsOf,
   listed,
   tally,
   type AnyExample,
   type MultiLabelExample,
 } from '@covtinet/core';
-import { splitLabelFields } from './label-fields.js';
-
-/** Also ignores a closing full stop, and the `.0` that pandas adds to whole numbers in a column with a gap. */
-function keyOf(label: string): string {
-  return labelKey(label.normalize('NFKC'))
-    .replace(/(?<=[\p{L}\p{M}])[.।]$/u, '')
-    .replace(/^(-?\d+)[.,]0{1,2}$/, '$1');
-}
+import { hashPieces, splitLabelFields } from './label-fields.js';
+import { spellingKey } from './spelling-key.js';
 
 /** Each distinct spelling with its key, after checking that every example has a text and a label. */
 function keysOf(examples: readonly AnyExample[]): Map<string, string> {
@@ -26,13 +19,13 @@ function keysOf(examples: readonly AnyExample[]): Map<string, string> {
     if (typeof example?.text !== 'string' || !labelsOf(example).every?.(isLabel)) {
       throw new InputError('bad-data', `Example ${index + 1} needs a text and a label, both as strings.`);
     }
-    for (const label of labelsOf(example)) if (!keys.has(label)) keys.set(label, keyOf(label));
+    for (const label of labelsOf(example)) if (!keys.has(label)) keys.set(label, spellingKey(label));
   });
   return keys;
 }
 
 /**
- * `a;b`, `a|b` and `["a", "b"]` always hold several labels. A comma, slash or plus may belong to a name
+ * `a;b`, `a|b` and `["a", "b"]` always hold several labels. A comma, slash, plus or # may belong to a name
  * ("science/technology"), so it counts only if the parts are also labels by themselves or of other fields.
  */
 function refuseMultiple(spellings: Map<string, string>, known: Iterable<string> = []): void {
@@ -44,17 +37,19 @@ function refuseMultiple(spellings: Map<string, string>, known: Iterable<string> 
       .filter(Boolean);
   const commaParts = tally([...keys].flatMap((key) => partsOf(key, /,/)));
   for (const [label, key] of spellings) {
-    const [commas, joined] = [partsOf(key, /,/), partsOf(key, /[/+&\n]/)];
+    const commas = partsOf(key, /,/);
     const several =
       partsOf(key, /[;|]/).length > 1 ||
       /^(\[.*,.*\]|[({]['"].*,.*[)}])$/.test(key) ||
       (commas.length > 1 && !/^[\d,-]+$/.test(key) && commas.some((part) => keys.has(part))) ||
       (commas.length > 1 && commas.every((part) => commaParts.get(part)! > 1)) ||
-      (joined.length > 1 && joined.every((part) => keys.has(part)));
+      [partsOf(key, /[/+&\n]/), hashPieces(key)].some(
+        (parts) => parts.length > 1 && parts.every((part) => keys.has(part)),
+      );
     if (!several) continue;
     throw new InputError('bad-data', `The label ${listed([label])} holds several labels in one field.`, {
       remedy:
-        'Add --multi-label if a text may have several. If this is one name, write it without the separator.',
+        'Set `multiLabel` if a text may have several. If this is one name, write it without the separator.',
     });
   }
 }
@@ -82,7 +77,7 @@ export function asMultiLabel(examples: readonly AnyExample[]): MultiLabelExample
 
 /** Makes a function that gives each of these labels the commonest spelling of those that mean the same. */
 export function labelSpellings(labels: readonly string[]): (label: string) => string {
-  const keys = new Map([...new Set(labels)].map((label) => [label, keyOf(label)]));
+  const keys = new Map([...new Set(labels)].map((label) => [label, spellingKey(label)]));
   const uses = new Map([...keys.values()].map((key) => [key, [] as string[]]));
   for (const label of labels) uses.get(keys.get(label)!)!.push(label.trim());
   const spellings = new Map([...uses].map(([key, found]) => [key, commonest(found)!]));
@@ -103,17 +98,27 @@ export function unifyLabels<Item extends AnyExample>(
       'bad-data',
       `There is only one class: every example has the label ${listed(labels)}.`,
       {
-        remedy: 'Add examples of another label, or choose another column with --label-column.',
+        remedy: 'Add examples of another label, or choose another column with `labelColumn`.',
+      },
+    );
+  }
+  const spelt = respell(examples, spell);
+  if (spelt.every((example) => labelsOf(example).length === labels.length)) {
+    throw new InputError(
+      'bad-data',
+      `Every example has all the labels ${listed(labels)}, so there is nothing to learn.`,
+      {
+        remedy: 'Choose the column of classes with `labelColumn`.',
       },
     );
   }
   if (labels.length > Math.max(20, examples.length / 2)) {
     const problem = `${counted(examples.length, 'example')} have ${counted(labels.length, 'different label')}`;
     throw new InputError('bad-data', `${problem}, such as ${listed(labels.slice(0, 3))}.`, {
-      remedy: 'Choose the column of classes with --label-column.',
+      remedy: 'Choose the column of classes with `labelColumn`.',
     });
   }
-  return { examples: respell(examples, spell), labels };
+  return { examples: spelt, labels };
 }
 
 /** Spells the examples' labels as a model's `labels` are, and refuses any that it does not have. */
@@ -122,7 +127,7 @@ export function matchLabels<Item extends AnyExample>(
   labels: readonly string[],
 ): Item[] {
   const keys = keysOf(examples);
-  const spellings = new Map(labels.map((label) => [keyOf(label), label]));
+  const spellings = new Map(labels.map((label) => [spellingKey(label), label]));
   const unseen = new Map([...keys].filter(([, key]) => !spellings.has(key)));
   if (unseen.size === 0) return respell(examples, (label) => spellings.get(keys.get(label)!)!);
   if (!examples.some(hasSeveral)) refuseMultiple(unseen, spellings.keys());

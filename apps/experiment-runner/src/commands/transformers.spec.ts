@@ -49,7 +49,7 @@ test('CovTiNet learns several labels a text too', () => {
 });
 
 test.each([
-  ['train train.csv --model hf:tiny --out no', /several labels in one field.*--multi-label/],
+  ['train train.csv --model hf:tiny --out no', /several labels in one field.*multi-?label/i],
   [
     'train train.csv --model hf:tiny --multi-label --out no --memory 0.1',
     /needs about 0.\d GB of memory, and 0.1 GB is the limit/,

@@ -32,7 +32,7 @@ export async function readSheet(file: string, options: ReadOptions): Promise<Map
     if (id === '') throw refuse(answer, 'This row has no id.');
     if (sheet.has(id))
       throw refuse(answer, `The id ${JSON.stringify(id)} is also on line ${sheet.get(id)!.line}.`);
-    // In CSV, a text that would run as a formula was written behind a quote. Its id tells that quote from one of its own.
+    // Older CSV sheets guard a formula with a bare apostrophe. The id tells that from one of the text's own.
     const text =
       answer.text?.startsWith("'") && idOf(answer.text.slice(1)) === id ? answer.text.slice(1) : answer.text;
     sheet.set(id, { ...answer, id, text });

@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { countBreaks } from '../decode.js';
 import type { RawRow } from './format.js';
+import { GUARD, unguard } from './formula-guard.js';
 
 export interface Dialect {
   separator: string;
@@ -20,6 +21,7 @@ export class DelimitedParser {
   parse(block: string, { separator, quoted }: Dialect): RawRow[] {
     const text = this.rest + block;
     const rows: RawRow[] = [];
+    const hasGuards = text.includes(GUARD);
     let start = 0;
     const parser = new Papa.Parser({
       delimiter: separator,
@@ -33,7 +35,7 @@ export class DelimitedParser {
         if (text[cursor - 2] === '\r' && text.endsWith(last, cursor - 1)) {
           cells[cells.length - 1] = last.slice(0, -1);
         }
-        rows.push({ line: this.line, cells });
+        rows.push({ line: this.line, cells: hasGuards ? cells.map(unguard) : cells });
         this.line += countBreaks(text, start, cursor);
         start = cursor;
       },

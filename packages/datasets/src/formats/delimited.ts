@@ -7,6 +7,7 @@ import { LONGEST_ROW, readBlocks, splitLines } from '../lines.js';
 import { peek } from '../peek.js';
 import { DelimitedParser } from './delimited-parser.js';
 import { toCells, type Format, type RawRow } from './format.js';
+import { guard, isGuarded } from './formula-guard.js';
 import { findSeparator } from './separator.js';
 
 type Blocks = AsyncIterable<string> | Iterable<string>;
@@ -25,13 +26,16 @@ async function isQuoted(blocks: Blocks): Promise<boolean> {
   const parser = new DelimitedParser();
   for await (const block of blocks) {
     const rows = parser.parse(block, { separator: '\t', quoted: true });
-    if (parser.malformed || parser.rest.length > LONGEST_ROW || rows.some(swallowsRows)) return false;
+    // Where rows end with CRLF, as ours and Excel's do, a bare LF is a break within a text.
+    const rowEnd = block.endsWith('\r\n') ? '\r\n' : '\n';
+    if (parser.malformed || parser.rest.length > LONGEST_ROW || rows.some((row) => swallowsRows(row, rowEnd)))
+      return false;
   }
   return parser.rest === '';
 }
 
-function swallowsRows({ cells }: RawRow): boolean {
-  if (cells.length === 1 || !cells.some((cell) => cell.includes('\n'))) return false;
+function swallowsRows({ cells }: RawRow, rowEnd: string): boolean {
+  if (cells.length === 1 || !cells.some((cell) => cell.includes(rowEnd))) return false;
   const lines = splitLines(`${cells.join('\t')}\n`).filter((line) => line !== '');
   return lines.length > 1 && lines.every((line) => line.split('\t').length === cells.length);
 }
@@ -92,12 +96,13 @@ export const read: Format['read'] = async (source, settings, extension) => {
   return { rows: found ? rows : rejoin(rows, separator) };
 };
 
-/** What a spreadsheet would run as a formula. A signed number is harmless. */
-const FORMULA = /^(?![+-]\d+(?:\.\d+)?$)(?:[\t\r]|\s*[=+\-@])/;
-
 export const write: NonNullable<Format['write']> = async (path, columns, chunks, extension) => {
-  const config = { delimiter: usualSeparator(extension), escapeFormulae: FORMULA };
-  const toLines = (rows: unknown[][]): string => `${Papa.unparse(rows, config)}\r\n`;
+  const config = { delimiter: usualSeparator(extension), quotes: isGuarded };
+  const toLines = (rows: unknown[][]): string =>
+    `${Papa.unparse(
+      rows.map((cells) => cells.map(guard)),
+      config,
+    )}\r\n`;
   async function* text(): AsyncGenerator<string> {
     // Without the byte order mark, Excel reads UTF-8 in the system's code page.
     if (columns.length > 0) yield `\uFEFF${toLines([columns])}`;

@@ -1,14 +1,15 @@
 import { readBlocks, splitLines } from '../lines.js';
 import type { Format, RawRow } from './format.js';
 
-const LABEL = /(?<!\S)__label__(\S+)\s*/g;
+/** People put commas between labels, and between a label and its text. */
+const LABEL = /(?:[,;]\s*(?=__label__))?__label__(\S+?)(?=[,;]?(?:\s|$|__label__))(?:\s*[,;])?\s*/g;
 
 function toRow(content: string, line: number): RawRow {
   const labels = Array.from(content.matchAll(LABEL), ([, label]) => label);
   return {
     line,
     cells: [
-      content.replace(LABEL, '').trim(),
+      content.replace(LABEL, (found) => (/^[,;]/.test(found) ? ' ' : '')).trim(),
       labels.length > 1 ? JSON.stringify(labels) : (labels[0] ?? ''),
     ],
   };

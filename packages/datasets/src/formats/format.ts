@@ -14,6 +14,10 @@ export interface RawTable {
   rows: AsyncIterable<RawRow[]>;
   /** For formats that name their fields. It grows as rows with new fields are read. */
   header?: string[];
+  /** The fields that the format itself marks as annotations. It grows too. */
+  annotated?: ReadonlySet<string>;
+  /** Whether the format has used the `split` option. */
+  isSplit?: boolean;
 }
 
 export type OutputRow = Record<string, string | number>;
@@ -30,6 +34,12 @@ export function isBlank({ cells }: RawRow): boolean {
 
 export function isEmpty(cell: string | undefined): boolean {
   return !cell || cell.trim() === '';
+}
+
+/** A value of a typed format as text. Lists and mappings become JSON. */
+export function valueToCell(value: unknown): string {
+  if (typeof value === 'string') return value;
+  return value === null || value === undefined ? '' : JSON.stringify(value);
 }
 
 /** Lays rows out under a fixed header, refusing to drop a field that has no column. */

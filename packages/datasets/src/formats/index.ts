@@ -20,7 +20,9 @@ export const FORMATS: FormatEntry[] = [
   { extensions: ['.xlsx', '.xlsm'], signature: /^PK\x03\x04/, binary: true, load: () => import('./xlsx.js') },
   {
     extensions: [],
-    signature: /^(\xEF\xBB\xBF)?\s*(__label__[^\s,;"]+\s|[^\n]* __label__[^\s,;"]+[ \r]*\n)/,
+    // A line with more columns than a text and its labels is a table's.
+    signature:
+      /^(\xEF\xBB\xBF)?\s*([^\t\n"][^\t\n]*[ \t]|"[^\t\n]* )?(__label__[^\s,;"]+[,;]?)(__label__\S+)?( |\t[^\t\n]*\n|\r?\n)/,
     binary: true,
     load: () => import('./fasttext.js'),
   },

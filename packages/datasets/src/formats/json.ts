@@ -1,100 +1,139 @@
-import { InputError } from '@covtinet/core';
+import { counted, InputError, note } from '@covtinet/core';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { readBlocks, splitLines } from '../lines.js';
+import { chooseSplit } from '../named-splits.js';
 import { peek } from '../peek.js';
-import type { Format, RawRow } from './format.js';
-import { isRecord, rowsOfDocument } from './json-document.js';
+import { valueToCell, type Format, type RawRow } from './format.js';
+import { isRecord, rowsOfDocument, splitsOfDocument } from './json-document.js';
+import { flattenTask, isTask } from './label-studio.js';
 
-/** The most characters in a JSON array, which is parsed whole. */
-const LONGEST_ARRAY = 1 << 28;
+/** The most characters in a JSON document, which is parsed whole. */
+const LONGEST_DOCUMENT = 1 << 28;
 const MOST_FIELDS = 1 << 14;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const REMEDY = 'Write one object a line, such as {"text": "…", "label": "…"}.';
 
-const isRounded = (value: unknown): boolean => Number.isInteger(value) && !Number.isSafeInteger(value);
+/** A long id would be rounded as a number. */
+function keepDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
+  return Number.isInteger(value) && !Number.isSafeInteger(value) ? context!.source : value;
+}
 
-/** The records of one line, or of a whole document. */
-function parseRecords(json: string, file: string, line?: number): Record<string, unknown>[] {
-  const remedy = 'Write one object a line, such as {"text": "…", "label": "…"}.';
-  const parse = (text: string): unknown[] =>
-    line ? [JSON.parse(text)] : rowsOfDocument(JSON.parse(text), file);
-  let records;
+function parse(json: string, file: string, line?: number): unknown {
   try {
-    records = parse(json);
+    // A reviver makes parsing several times slower.
+    return JSON.parse(json, /[:,[]\s*-?\d{16}/.test(json) ? keepDigits : undefined);
   } catch (cause) {
-    if (cause instanceof InputError) throw cause;
-    throw new InputError(
-      'bad-file',
-      `This is not valid JSON: ${(cause as Error).message.replace(/\p{Cc}+/gu, ' ')}.`,
-      {
-        file,
-        line,
-        remedy,
-        cause,
-      },
-    );
+    const reason = (cause as Error).message.replace(/\p{Cc}+/gu, ' ');
+    throw new InputError('bad-file', `This is not valid JSON: ${reason}.`, {
+      file,
+      line,
+      remedy: REMEDY,
+      cause,
+    });
   }
-  if (!records.every(isRecord))
-    throw new InputError('bad-file', 'A row is not a JSON object.', { file, line, remedy });
-  if (!records.some((record) => Object.values(record).some(isRounded))) return records;
-  // Node 20 hides a number's source text from a reviver, so long ids are put in quotes and parsed again.
-  const exact = json.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token));
-  return parse(exact) as typeof records;
 }
 
-function toCell(value: unknown): string {
-  if (typeof value === 'string') return value;
-  return value === null ? '' : JSON.stringify(value);
-}
+/** Lays records out under a header that grows with them. */
+class RecordTable {
+  readonly header: string[] = [];
+  readonly annotated = new Set<string>();
+  disputed = 0;
+  readonly #places = new Map<string, number>();
 
-export const read: Format['read'] = async ({ name: file, bytes }, settings, extension) => {
-  const header: string[] = [];
-  const places = new Map<string, number>();
-  function toRow(record: Record<string, unknown>, line: number): RawRow {
+  /** Rows that are lists have no names, and are read as a CSV's are. */
+  constructor(
+    private readonly file: string,
+    readonly hasLists: boolean,
+  ) {}
+
+  toRow(value: unknown, line: number): RawRow {
+    const { file, header } = this;
+    if (this.hasLists && Array.isArray(value)) return { line, cells: value.map(valueToCell) };
+    if (this.hasLists || !isRecord(value))
+      throw new InputError('bad-file', 'A row is not a JSON object.', { file, line, remedy: REMEDY });
+    const record = isTask(value) ? this.#flatten(value) : value;
     const cells: string[] = [];
     for (const name of Object.keys(record)) {
-      let place = places.get(name);
-      if (place === undefined) places.set(name, (place = header.push(name) - 1));
+      let place = this.#places.get(name);
+      if (place === undefined) this.#places.set(name, (place = header.push(name) - 1));
       while (cells.length < place) cells.push('');
-      cells[place] = toCell(record[name]);
+      cells[place] = valueToCell(record[name]);
     }
     if (header.length <= MOST_FIELDS) return { line, cells };
     throw new InputError('too-large', `The rows have over ${MOST_FIELDS} different fields.`, { file, line });
   }
 
+  #flatten(task: Record<string, unknown>): Record<string, unknown> {
+    const { fields, questions, isDisputed } = flattenTask(task);
+    for (const question of questions) this.annotated.add(question);
+    if (isDisputed) this.disputed++;
+    return fields;
+  }
+}
+
+async function readDocument(blocks: AsyncIterable<string>, file: string): Promise<unknown> {
+  let json = '';
+  for await (const block of blocks) {
+    if ((json += block).length <= LONGEST_DOCUMENT) continue;
+    throw new InputError('too-large', 'This JSON array is too long.', {
+      file,
+      remedy: 'Save it as JSON Lines.',
+    });
+  }
+  return parse(json, file);
+}
+
+/** Whether the first two lines that are not blank start one document, and not JSON Lines. */
+function isDocument([first = '', second]: string[], extension?: string): boolean {
+  if (first.startsWith('[')) return second === undefined || !first.trimEnd().endsWith(']');
+  return extension === '.json' && first !== '' && (second === undefined || !first.trimEnd().endsWith('}'));
+}
+
+export const read: Format['read'] = async ({ name: file, bytes }, settings, extension) => {
   const { head, all } = await peek(readBlocks(bytes, file, settings), (blocks) =>
     // Two lines tell JSON Lines from one document. A stream's first line must not wait for its second.
     (extension === '.json' ? /\S[^\n]*\n\s*\S/ : /\S/).test(blocks.slice(-2).join('')),
   );
+  const opening = splitLines(head.join('').trimStart()).filter((line) => line.trim() !== '');
+  let values: unknown[] | undefined;
+  let isSplit = false;
+  if (isDocument(opening, extension)) {
+    const document = await readDocument(all, file);
+    const splits = splitsOfDocument(document);
+    isSplit = splits.length > 0;
+    const part = isSplit
+      ? (document as Record<string, unknown>)[chooseSplit(splits, settings.split, file)]
+      : document;
+    values = rowsOfDocument(part, file);
+  }
+  const table = new RecordTable(file, values ? Array.isArray(values[0]) : /^\[/.test(opening[0] ?? ''));
+
   async function* fromLines(): AsyncGenerator<RawRow[]> {
     let line = 0;
     for await (const block of all) {
       const rows: RawRow[] = [];
       for (const json of splitLines(block)) {
         line++;
-        if (json.trim() !== '') rows.push(toRow(parseRecords(json, file, line)[0], line));
+        if (json.trim() !== '') rows.push(table.toRow(parse(json, file, line), line));
       }
       yield rows;
     }
   }
-  async function* fromArray(): AsyncGenerator<RawRow[]> {
-    let json = '';
-    for await (const block of all) {
-      if ((json += block).length <= LONGEST_ARRAY) continue;
-      throw new InputError('too-large', 'This JSON array is too long.', {
-        file,
-        remedy: 'Save it as JSON Lines.',
-      });
-    }
-    yield parseRecords(json, file).map((record, index) => toRow(record, index + 1));
+  async function* rows(): AsyncGenerator<RawRow[]> {
+    if (values) yield values.map((value, index) => table.toRow(value, index + 1));
+    else yield* fromLines();
+    if (table.disputed > 0)
+      note(
+        settings,
+        `${file}: no answer has a majority of the annotators in ${counted(table.disputed, 'task')}.`,
+      );
   }
-  const [first, second] = splitLines(head.join('').trimStart()).filter((line) => line.trim() !== '');
-  const isWhole =
-    first?.startsWith('[') ||
-    (extension === '.json' &&
-      first !== undefined &&
-      (second === undefined || !first.trimEnd().endsWith('}')));
-  return { header, rows: isWhole ? fromArray() : fromLines() };
+  return {
+    header: table.hasLists ? undefined : table.header,
+    annotated: table.annotated,
+    isSplit,
+    rows: rows(),
+  };
 };
 
 export const write: NonNullable<Format['write']> = async (path, _columns, chunks, extension) => {

@@ -77,7 +77,7 @@ function chooseSheet(sheets: Sheet[], file: string, settings: ReadSettings): She
   const refuse = (problem: string): InputError =>
     new InputError('bad-option', `${problem} The sheets are: ${listed(names)}.`, {
       file,
-      remedy: 'Choose one with --sheet.',
+      remedy: 'Choose one with `sheet`.',
     });
   if (settings.sheet !== undefined) {
     const chosen = sheets[placeOf(settings.sheet, names)];
