@@ -22,12 +22,23 @@ SMALL = {
 }
 WORD_PIECE = ("distilbert/distilbert-base-uncased", 30522, ["vocab.txt"])
 BYTE_LEVEL = ("FacebookAI/roberta-base", 50265, ["vocab.json", "merges.txt"])
+MODERN = ("answerdotai/ModernBERT-base", 50368, ["tokenizer.json"])
 FAMILIES = {
     "bert": (WORD_PIECE, {}),
     "distilbert": (WORD_PIECE, {"hidden_dim": 48}),
     "electra": (WORD_PIECE, {"embedding_size": 16}),
     "roberta": (BYTE_LEVEL, {"type_vocab_size": 1}),
     "longformer": (BYTE_LEVEL, {"attention_window": [4, 8, 4]}),
+    "mpnet": (("sentence-transformers/all-mpnet-base-v2", 30527, ["vocab.txt"]), {}),
+    "modernbert": (MODERN, {"local_attention": 8, "global_attn_every_n_layers": 2}),
+    "modernbert-biased": (
+        MODERN,
+        {
+            "local_attention": 8,
+            "classifier_pooling": "mean",
+            **{f"{part}_bias": True for part in ["attention", "mlp", "norm", "classifier"]},
+        },
+    ),
     "albert": (
         ("albert/albert-base-v2", 30000, ["spiece.model"]),
         {"embedding_size": 16, "num_hidden_groups": 2},
@@ -37,7 +48,7 @@ FAMILIES = {
 
 def save(family, folder, settings):
     (source, size, files), own = FAMILIES[family]
-    config = transformers.AutoConfig.for_model(family, vocab_size=size, **settings, **own)
+    config = transformers.AutoConfig.for_model(family.split("-")[0], vocab_size=size, **settings, **own)
     model = transformers.AutoModelForMaskedLM.from_config(config)
     with torch.no_grad():
         for weight in model.parameters():

@@ -63,7 +63,7 @@ def gradients(model, task, head, ids, targets, out):
     network.float()
     rounding = {name: (slope - slopes[name]).norm().item() for name, slope in backward()[1].items()}
     if not is_masked:
-        (table,) = (name for name in slopes if "word_embeddings" in name)
+        (table,) = (name for name in slopes if name.endswith(("word_embeddings.weight", "tok_embeddings.weight")))
         slopes[table] = slopes[table][list(dict.fromkeys(token for row in ids for token in row))]
     save_file(slopes, out)
     logits = None if is_masked else result.logits.tolist()

@@ -94,7 +94,7 @@ export async function exportTransformer(
     'config.json': {
       ...configFile(model, 'SequenceClassification'),
       ...settings,
-      ...(config.reaches && { model_type: 'roberta' }),
+      ...(config.family.hasGlobalToken && { model_type: 'roberta' }),
     },
     'onnx/model.onnx': await exportOnnx({ logits }, weights, { int8 }),
     ...tokenizerFiles(model, false),

@@ -23,7 +23,7 @@ export interface AttentionPlan {
   project(part: 'query' | 'key' | 'value', x: Tensor, global: boolean): Tensor;
   /** Dropout on attention weights. */
   drop(site: string, weights: Tensor): Tensor;
-  /** Longformer: how far a token sees to either side, beside the first token, which all see. */
+  /** How far a token sees to either side. */
   reach?: number;
   /** MPNet: [heads, queries, length], added to the scores. */
   bias?(queries: Dim, length: Dim): Tensor;
@@ -34,7 +34,7 @@ export function attention(plan: AttentionPlan, x: Tensor, firstsOnly: boolean): 
   const { layout, reach } = plan;
   if (firstsOnly) return layout.collectTexts(contexts(plan, x, true));
   const local = contexts(plan, x, false);
-  if (reach === undefined) return layout.collectTokens(local);
+  if (reach === undefined || !plan.config.family.hasGlobalToken) return layout.collectTokens(local);
   const global = contexts(plan, x, true);
   return layout.collectTokens(
     local.map((context, group) => {
@@ -80,7 +80,8 @@ function visibility(config: EncoderConfig, { mask }: TokenGroup, reach?: number)
     Float32Array.from({ length: 2 * positions }, (_, at) => Number(Math.abs(at - positions) > reach)),
   );
   const far = gather(isFar, offsets(length, length, positions)); // [length, length]
-  return paddingBias(multiply(present, add(multiply(far, subtract(isFirst(config, length), 1)), 1)));
+  const hidden = multiply(far, config.family.hasGlobalToken ? subtract(isFirst(config, length), 1) : -1);
+  return paddingBias(multiply(present, add(hidden, 1)));
 }
 
 /** [length]: 1, 0, 0, … */

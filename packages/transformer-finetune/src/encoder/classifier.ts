@@ -1,8 +1,10 @@
 import { input, type Feeds, type Tensor } from '@covtinet/tensor';
-import { dense, normal, type Network, type Scope } from '@covtinet/training';
+import { dense, normal, Scope, type Network } from '@covtinet/training';
+import type { EncoderConfig } from './config.js';
 import { encode, type EncoderPlan } from './encoder.js';
+import { linear, normalize } from './linear.js';
 import { averageLogits, recurrentLogits, type RecurrentStage } from './recurrent-stage.js';
-import { packedFeeds, packedLayout } from './token-layout.js';
+import { meanOverTokens, packedFeeds, packedLayout } from './token-layout.js';
 
 /** Past this, a larger batch is no faster and its inner states leave the cache. */
 export const BATCH_TOKENS = 2048;
@@ -25,24 +27,32 @@ export interface ClassifierPlan extends EncoderPlan {
 /** [texts, classes]. `states` is what the frozen layers give, if it is known already. */
 export function classify(scope: Scope, plan: ClassifierPlan, states?: Tensor): Tensor {
   const { config, layout, classes, stage } = plan;
-  if (!stage) return firstTokenLogits(scope, plan, encode(scope, plan, { states, firstsOnly: true }));
+  const isMean = config.pooling === 'mean';
+  if (!stage) {
+    const last = encode(scope, plan, { states, firstsOnly: !isMean });
+    return headLogits(scope, plan, isMean ? meanOverTokens(layout, last) : last);
+  }
   const last = encode(scope, { config, layout, freeze: config.layers }, { states });
   const own = recurrentLogits(scope, layout, last, classes, stage);
   if (scope.training || !stage.fineTune) return own;
-  return averageLogits(firstTokenLogits(scope, plan, layout.firsts(last)), own, Boolean(plan.multiLabel));
+  const summary = isMean ? meanOverTokens(layout, last) : layout.firsts(last);
+  return averageLogits(headLogits(scope, plan, summary), own, Boolean(plan.multiLabel));
 }
 
-function firstTokenLogits(scope: Scope, { config, classes }: ClassifierPlan, first: Tensor): Tensor {
-  const { family, width, deviation, dropout } = config;
+/** `summary` is [texts, width]. */
+function headLogits(scope: Scope, { config, classes }: ClassifierPlan, summary: Tensor): Tensor {
+  const pooled = scope.dropout('pooled', pool(scope, config, summary), config.dropout.classifier);
+  return dense(scope.child(config.family.classifier.output), pooled, classes, normal(config.deviation));
+}
+
+function pool(scope: Scope, config: EncoderConfig, summary: Tensor): Tensor {
+  const { family, width, deviation, dropout, biases } = config;
   const head = family.classifier;
-  const dropped = scope.dropout('first', first, head.dropsInput ? dropout.classifier : 0);
-  const pooled = head.activation(dense(scope.child(head.dense), dropped, width, normal(deviation)));
-  return dense(
-    scope.child(head.output),
-    scope.dropout('pooled', pooled, dropout.classifier),
-    classes,
-    normal(deviation),
+  const dropped = scope.dropout('first', summary, head.dropsInput ? dropout.classifier : 0);
+  const pooled = head.activation(
+    linear(scope.child(head.dense), dropped, width, biases.head, normal(deviation)),
   );
+  return head.norm ? normalize(scope.child(head.norm), pooled, config) : pooled;
 }
 
 /** The layouts: from token ids, or from the states that the texts bring. */
@@ -81,10 +91,8 @@ export function classifierNetwork(plan: Omit<ClassifierPlan, 'layout'>): Network
 }
 
 /** The head's hidden layer, which a checkpoint may bring. The output layer is always new. */
-export function poolerShapes({ family, width }: EncoderPlan['config']): Scope['shapes'] {
-  const { dense: name } = family.classifier;
-  return new Map([
-    [`${name}.weight`, [width, width]],
-    [`${name}.bias`, [width]],
-  ]);
+export function poolerShapes(config: EncoderConfig): Scope['shapes'] {
+  const scope = new Scope();
+  pool(scope, config, input('summary', ['texts', config.width]));
+  return scope.shapes;
 }

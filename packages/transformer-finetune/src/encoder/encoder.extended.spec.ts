@@ -23,7 +23,7 @@ const TEXTS = [
   'Nobody told me that the queue would be this long!',
 ];
 const TARGETS = [2, 1, 0, 1, 0, 2];
-const SMALL = ['bert', 'distilbert', 'electra', 'roberta', 'longformer', 'albert'];
+const SMALL = ['bert', 'distilbert', 'electra', 'roberta', 'longformer', 'albert', 'mpnet', 'modernbert', 'modernbert-biased'];
 const HUB = [
   'albert/albert-base-v2',
   ...forRelease([
@@ -31,6 +31,8 @@ const HUB = [
     'distilbert/distilbert-base-uncased',
     'FacebookAI/roberta-base',
     'FacebookAI/xlm-roberta-base',
+    'sentence-transformers/all-mpnet-base-v2',
+    'answerdotai/ModernBERT-base',
   ]),
 ];
 

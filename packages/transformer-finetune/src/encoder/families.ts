@@ -1,4 +1,7 @@
 import { gelu, relu, tanh, type Tensor } from '@covtinet/tensor';
+import { BERT_BLOCKS } from './bert.js';
+import type { Blocks } from './encoder.js';
+import { MODERN_BLOCKS } from './modern-bert.js';
 
 /** How one type of encoder differs from the others. Weights have the names that Transformers gives them. */
 export interface Family {
@@ -6,9 +9,15 @@ export interface Family {
   className: string;
   /** The start of the encoder's weight names, which a checkpoint may leave out. */
   prefix: string;
+  blocks: Blocks;
+  wordTable: string;
   /** The name of a layer, or of a group of layers that share weights. */
   layer(index: number): string;
-  parts: Record<'query' | 'key' | 'value' | 'mix' | 'attentionNorm' | 'expand' | 'contract' | 'norm', string>;
+  /** For BERT's blocks. */
+  parts?: Record<
+    'query' | 'key' | 'value' | 'mix' | 'attentionNorm' | 'expand' | 'contract' | 'norm',
+    string
+  >;
   /** The projection from narrow embeddings to the layers' width. */
   widen?: { name: string; always: boolean };
   /** Whether positions count from the padding id plus one. */
@@ -17,16 +26,26 @@ export interface Family {
   isUntyped?: boolean;
   /** Whether attention scores get a learnt term for the tokens' distance. */
   hasDistanceBias?: boolean;
+  /** Whether, in a layer with a window, the first token sees all and is seen by all. */
+  hasGlobalToken?: boolean;
   /** The part whose output has no dropout. */
   undropped?: 'mix' | 'contract';
-  classifier: { dense: string; activation: (x: Tensor) => Tensor; output: string; dropsInput: boolean };
+  classifier: {
+    dense: string;
+    activation: (x: Tensor) => Tensor;
+    norm?: string;
+    output: string;
+    dropsInput: boolean;
+  };
   /** The masked-language-model head. Its activation is the layers', unless it is named here. */
   filler: { dense: string; activation?: (x: Tensor) => Tensor; norm: string; bias: string };
 }
 
-const BERT: Family = {
+const BERT = {
   className: 'Bert',
   prefix: 'bert',
+  blocks: BERT_BLOCKS,
+  wordTable: 'word_embeddings',
   layer: (index) => `encoder.layer.${index}`,
   parts: {
     query: 'attention.self.query',
@@ -44,7 +63,7 @@ const BERT: Family = {
     norm: 'cls.predictions.transform.LayerNorm',
     bias: 'cls.predictions.bias',
   },
-};
+} satisfies Family;
 
 const ROBERTA: Family = {
   ...BERT,
@@ -65,7 +84,7 @@ export const FAMILIES: Record<string, Family> = {
   bert: BERT,
   roberta: ROBERTA,
   'xlm-roberta': { ...ROBERTA, className: 'XLMRoberta' },
-  longformer: { ...ROBERTA, className: 'Longformer', prefix: 'longformer' },
+  longformer: { ...ROBERTA, className: 'Longformer', prefix: 'longformer', hasGlobalToken: true },
   mpnet: {
     ...ROBERTA,
     className: 'MPNet',
@@ -95,6 +114,7 @@ export const FAMILIES: Record<string, Family> = {
     },
   },
   distilbert: {
+    ...BERT,
     className: 'DistilBert',
     prefix: 'distilbert',
     layer: (index) => `transformer.layer.${index}`,
@@ -113,7 +133,24 @@ export const FAMILIES: Record<string, Family> = {
     classifier: { dense: 'pre_classifier', activation: relu, output: 'classifier', dropsInput: false },
     filler: { dense: 'vocab_transform', norm: 'vocab_layer_norm', bias: 'vocab_projector.bias' },
   },
+  modernbert: {
+    className: 'ModernBert',
+    prefix: 'model',
+    blocks: MODERN_BLOCKS,
+    wordTable: 'tok_embeddings',
+    layer: (index) => `layers.${index}`,
+    isUntyped: true,
+    classifier: {
+      dense: 'head.dense',
+      activation: gelu,
+      norm: 'head.norm',
+      output: 'classifier',
+      dropsInput: false,
+    },
+    filler: { dense: 'head.dense', activation: gelu, norm: 'head.norm', bias: 'decoder.bias' },
+  },
   albert: {
+    ...BERT,
     className: 'Albert',
     prefix: 'albert',
     layer: (index) => `encoder.albert_layer_groups.${index}.albert_layers.0`,

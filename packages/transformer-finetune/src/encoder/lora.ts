@@ -1,4 +1,4 @@
-// Low-rank adaptation (Hu et al. 2022): a square matrix W stays fixed, and W + SCALE · B · A is learnt.
+// Low-rank adaptation (Hu et al. 2022): a matrix W stays fixed, and W + SCALE · B · A is learnt.
 import {
   addProduct,
   matmul,
@@ -16,9 +16,9 @@ const SCALE = 2;
 const [DOWN, UP] = ['lora_A', 'lora_B'];
 
 /** SCALE · x · Aᵀ · Bᵀ, which starts at zero. */
-export function lowRankUpdate(scope: Scope, x: Tensor, rank: number): Tensor {
+export function lowRankUpdate(scope: Scope, x: Tensor, rank: number, outputs: number): Tensor {
   const narrow = matmul(x, projection(scope.child(DOWN), widthOf(x), rank), { transposeB: true });
-  return matmul(multiply(narrow, SCALE), projection(scope.child(UP), rank, widthOf(x), zeros), {
+  return matmul(multiply(narrow, SCALE), projection(scope.child(UP), rank, outputs, zeros), {
     transposeB: true,
   });
 }

@@ -9,9 +9,10 @@ import {
   sum,
   type Feeds,
 } from '@covtinet/tensor';
-import { dense, normal, normalizeLayer, zeros, type Network, type Objective } from '@covtinet/training';
+import { normal, zeros, type Network, type Objective } from '@covtinet/training';
 import type { EncoderConfig } from './config.js';
 import { encode, wordTableName } from './encoder.js';
+import { linear, normalize } from './linear.js';
 import { packedFeeds, packedLayout } from './token-layout.js';
 
 /** The logits over a large vocabulary take far more memory than the layers do. */
@@ -33,10 +34,16 @@ export function maskedNetwork(config: EncoderConfig, maskId: number): Network<In
       const states = gather(encode(scope, { config, layout: packedLayout({ wholeTable: true }) }), places);
       const activation = filler.activation ?? config.activation;
       const narrowed = activation(
-        dense(scope.child(filler.dense), states, embeddingWidth, normal(config.deviation)),
+        linear(
+          scope.child(filler.dense),
+          states,
+          embeddingWidth,
+          config.biases.head,
+          normal(config.deviation),
+        ),
       );
       const table = scope.weight(wordTableName(config), [vocabulary, embeddingWidth], zeros);
-      const normalized = normalizeLayer(scope.child(filler.norm), narrowed, config.epsilon);
+      const normalized = normalize(scope.child(filler.norm), narrowed, config);
       const logits = addProduct(scope.weight(filler.bias, [vocabulary], zeros), normalized, table, {
         transposeB: true,
       });
