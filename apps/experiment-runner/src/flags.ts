@@ -41,6 +41,7 @@ const FLAGS = {
     ).argParser(repeated),
     new Option('--sheet <sheet>', 'sheet of an xlsx file, by name or 1-based number'),
     new Option('--split <name>', 'the part to read of a file or folder with train, valid and test parts'),
+    new Option('--encoding <name>', 'of files that are not UTF-8, such as windows-1256 (default: a guess)'),
   ],
   normalize: () => [
     new Option('--normalize <preset>', `${PRESET_NAMES} (default: standard, or none for a transformer)`),

@@ -63,6 +63,7 @@ export async function trainFiles(
     labelColumn,
     sheet,
     split,
+    encoding,
     valid: validFile,
     test: testFile,
     testFraction,
@@ -72,7 +73,7 @@ export async function trainFiles(
   parseOptions(testingSchema, { test: testFile, testFraction, folds });
   const { signal, onProgress, force, seed, multiLabel } = settings;
   const control = { signal, onProgress };
-  const reading = { textColumn, labelColumn, sheet, multiLabel, ...control };
+  const reading = { textColumn, labelColumn, sheet, encoding, multiLabel, ...control };
   await checkModelOutput(out, { force });
 
   // Everything is read and checked before the first long step.

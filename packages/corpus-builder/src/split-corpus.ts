@@ -1,21 +1,30 @@
 import { tokenize } from '@covtinet/bengali-normalizer';
-import { InputError, labelsOf, parseOptions, Random, type AnyExample } from '@covtinet/core';
+import { InputError, labelsOf, parseOptions, Random, seedOption, type AnyExample } from '@covtinet/core';
 import { checkExportOutput, writeExport } from '@covtinet/core/node';
-import { readLabelled, splitExamples, unifyLabels, writeRows, type ReadOptions } from '@covtinet/datasets';
+import {
+  controlShape,
+  readLabelled,
+  readOptions,
+  splitExamples,
+  unifyLabels,
+  writeRows,
+} from '@covtinet/datasets';
 import { z } from 'zod';
 import { similarityOption } from './clean/clean.js';
 import { DuplicateFinder } from './clean/duplicates.js';
 
 const share = z.number().min(0).lt(1);
 const schema = z
-  .object({
+  .strictObject({
+    ...readOptions.shape,
+    ...controlShape,
     validFraction: share.default(0.1),
     testFraction: share.default(0.2),
     /** First drop texts at random until every class is as small as the smallest. */
     balance: z.boolean().default(false),
     similarity: similarityOption,
     format: z.enum(['jsonl', 'csv', 'tsv', 'xlsx']).default('jsonl'),
-    seed: z.int().default(1),
+    seed: seedOption,
     force: z.boolean().default(false),
   })
   .refine(
@@ -23,7 +32,7 @@ const schema = z
     'the two fractions leave nothing to train on',
   );
 
-export type SplitCorpusOptions = z.input<typeof schema> & ReadOptions;
+export type SplitCorpusOptions = z.input<typeof schema>;
 export type SplitSummary = Record<'train' | 'valid' | 'test' | 'dropped', number>;
 
 function balanced<Item extends AnyExample>(examples: Item[], seed: number): Item[] {

@@ -1,6 +1,15 @@
 import { splitSentences, tokenize } from '@covtinet/bengali-normalizer';
-import { InputError, labelsOf, note } from '@covtinet/core';
-import { labelSpellings, namesLabel, readLabelled, readRows, type ReadOptions } from '@covtinet/datasets';
+import { InputError, labelsOf, note, parseOptions } from '@covtinet/core';
+import {
+  controlShape,
+  labelSpellings,
+  namesLabel,
+  readLabelled,
+  readOptions,
+  readRows,
+  type ReadOptions,
+} from '@covtinet/datasets';
+import { z } from 'zod';
 
 export interface TextStatistics {
   texts: number;
@@ -19,10 +28,14 @@ export interface CorpusStatistics {
   perLabel: Record<string, TextStatistics>;
 }
 
-export type StatisticsOptions = ReadOptions & {
+const schema = z.strictObject({
+  ...readOptions.shape,
+  ...controlShape,
   /** The column that names a text's domain or holds its address. By default `domain`, `url` or `source`. */
-  domainColumn?: string;
-};
+  domainColumn: z.string().optional(),
+});
+
+export type StatisticsOptions = z.input<typeof schema>;
 
 class Sizes {
   count = 0;
@@ -102,13 +115,15 @@ export async function corpusStatistics(
   paths: string | readonly string[],
   options: StatisticsOptions = {},
 ): Promise<CorpusStatistics> {
-  const [all, perLabel] = [new Counter(), new Map<string, Counter>()];
+  const { domainColumn } = parseOptions(schema, options);
+  const all = new Counter();
+  const perLabel = new Map<string, Counter>();
   function add(text: string, cells: Record<string, string>, labels: string[]): void {
     const sentences = splitSentences(text)
       .map((sentence) => tokenize(sentence))
       .filter(({ length }) => length > 0);
     const counters = labels.map((label) => perLabel.getOrInsertComputed(label, () => new Counter()));
-    for (const counter of [all, ...counters]) counter.add(sentences, domainOf(cells, options.domainColumn));
+    for (const counter of [all, ...counters]) counter.add(sentences, domainOf(cells, domainColumn));
   }
   if (await hasLabels(paths, options)) {
     const { examples, cells } = await readLabelled(paths, options, { keepCells: true });
@@ -117,7 +132,7 @@ export async function corpusStatistics(
   } else {
     note(
       options,
-      'No column is named as a label, so the texts are counted together. Choose one with --label-column.',
+      'No column is named as a label, so the texts are counted together. Choose one with `labelColumn`.',
     );
     for await (const rows of readRows(paths, options))
       for (const { text, cells } of rows) if (text.trim()) add(text, cells, []);

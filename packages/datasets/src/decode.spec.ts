@@ -39,7 +39,7 @@ test('curly quotes that come long after the first accent are still windows-1252'
 
 test.each([
   ['windows-1251', 'Это очень хороший фильм, и мы не хотели, чтобы он заканчивался\n'],
-  ['windows-1250', 'To był bardzo dobry film, żałuję że się skończył, ale pójdę jeszcze raz\n'],
+  ['windows-1250', 'To byl velmi dobrý film, škoda že skončil, půjdu ještě jednou\n'],
   ['gbk', '今天天气很好，我们去公园玩吧。这个电影非常好看\n'],
   ['shift_jis', '今日はいい天気ですね。映画を見ました\n'],
   ['utf-16le', '\uFEFFভালো 😷\n'],
@@ -69,6 +69,20 @@ test('one stray byte near the start does not make Bengali another encoding', asy
 
 test('a word that is too short to show its encoding is refused', () =>
   expect(textOf([iconv.encode('café\n', 'windows-1252')])).rejects.toThrow('cannot be told'));
+
+test.each([
+  ['windows-1252', 'blåbær på øya,a\nså søt,b'],
+  ['windows-1251', 'text,label\nхорошо,a\nплохо,b'],
+  ['windows-1256', 'هذا الفيلم جيد جدا ولم نكن نريد أن ينتهي في هذا الوقت\n'],
+  ['utf-16le', 'text,label\n'],
+])('%s that cannot be told is refused, until it is named', async (encoding, text) => {
+  const chunks = [iconv.encode(text, encoding)];
+  await expect(textOf(chunks)).rejects.toThrow('give its `encoding`');
+  expect(await textOf(chunks, { encoding })).toBe(text);
+});
+
+test('a named encoding leaves UTF-8 alone', async () =>
+  expect(await textOf([Buffer.from('ভালো')], { encoding: 'windows-1252' })).toBe('ভালো'));
 
 test('bytes that are not text are refused, but a stray NUL is not', async () => {
   await expect(textOf([Buffer.from('text,label\n', 'utf16le')])).rejects.toThrow('not a text file');

@@ -1,32 +1,34 @@
 import { InputError, note, type RunControl } from '@covtinet/core';
 import { isAscii, isUtf8, transcode } from 'node:buffer';
+import { TextDecoder } from 'node:util';
+import { guessEncoding } from './encoding.js';
 
 export interface DecodeOptions extends RunControl {
   /** Note broken UTF-8 and read on, where one bad character does no harm. */
   lenient?: boolean;
+  /** Of bytes that are not UTF-8. By default it is guessed. */
+  encoding?: string;
 }
 
-interface Decoder {
-  write(bytes: Buffer): string;
-  end(): string | undefined;
-}
-
-/** The decoder that chardet picks for bytes that are not valid UTF-8, or none if they are UTF-8 with some damage. */
-async function legacyDecoder(bytes: Buffer, file: string, control: RunControl): Promise<Decoder | undefined> {
-  const [{ analyse }, { default: iconv }] = await Promise.all([import('chardet'), import('iconv-lite')]);
-  const names: string[] = analyse(bytes).map(({ name }) => name);
-  // chardet names UTF-8 only if nearly every character fits, yet ranks Bengali's bytes higher as French.
-  if (names.includes('UTF-8')) return undefined;
-  // The curly quotes that tell windows-1252 from its subset may come later in the file.
-  const encoding = names[0] === 'ISO-8859-1' ? 'windows-1252' : names[0];
-  if (!iconv.encodingExists(encoding) || encoding === 'ASCII')
-    throw new InputError('bad-file', 'The encoding of this file cannot be told.', {
+/** The decoder for bytes that are not valid UTF-8, or none if they are UTF-8 with some damage. */
+async function legacyDecoder(
+  bytes: Buffer,
+  file: string,
+  options: DecodeOptions,
+): Promise<TextDecoder | undefined> {
+  const encoding = options.encoding ?? (await guessEncoding(bytes));
+  if (encoding === undefined)
+    throw new InputError('bad-file', 'This file is not UTF-8, and its encoding cannot be told.', {
       file,
-      remedy: 'Save it as UTF-8.',
+      remedy: 'Save it as UTF-8, or give its `encoding`, such as windows-1252.',
     });
-  if (!encoding.startsWith('UTF-'))
-    note(control, `${file} is not UTF-8, and is read as ${encoding}. If that is wrong, save it as UTF-8.`);
-  return iconv.getDecoder(encoding);
+  if (options.encoding === undefined && !encoding.startsWith('utf-'))
+    note(
+      options,
+      `${file} is not UTF-8, and is read as ${encoding}. If that is wrong, give its \`encoding\`.`,
+    );
+  const decoder = new TextDecoder(encoding);
+  return decoder.encoding === 'utf-8' ? undefined : decoder;
 }
 
 /** The length of `bytes` without a UTF-8 character that is cut off at its end. */
@@ -54,22 +56,29 @@ export async function* decode(
   file: string,
   options: DecodeOptions,
 ): AsyncGenerator<string> {
-  let [line, sawUtf8, noted, started] = [1, false, false, false];
-  let legacy: Decoder | undefined;
+  let line = 1;
+  let sawUtf8 = false;
+  let noted = false;
+  let started = false;
+  let legacy: TextDecoder | undefined;
   const place = (text: string, mark: string): { file: string; line: number } => ({
     file,
     line: line + countBreaks(text, 0, text.indexOf(mark)),
   });
 
   async function toText(chunk: Buffer): Promise<string> {
-    if (legacy) return legacy.write(chunk);
+    // UTF-16 with no byte order mark may pass for UTF-8, with NULs between its letters.
+    if (!started && /^utf-16/i.test(options.encoding ?? '') && chunk.includes(0))
+      legacy ??= new TextDecoder(options.encoding);
+    if (legacy) return legacy.decode(chunk, { stream: true });
     if (isAscii(chunk)) return chunk.toString('latin1');
     if (isUtf8(chunk)) {
       sawUtf8 = true;
       // Three times as fast as toString() on Bengali.
       return transcode(chunk, 'utf8', 'utf16le').toString('utf16le');
     }
-    if (!sawUtf8 && (legacy = await legacyDecoder(chunk, file, options))) return legacy.write(chunk);
+    if (!sawUtf8 && (legacy = await legacyDecoder(chunk, file, options)))
+      return legacy.decode(chunk, { stream: true });
     sawUtf8 = true;
     const text = chunk.toString();
     const damage = new InputError('bad-file', 'This file is UTF-8, but this line has a broken character.', {
@@ -87,7 +96,7 @@ export async function* decode(
     if (!started && text.slice(0, 1000).split('\0').length > 2 + Math.min(text.length, 1000) / 100) {
       throw new InputError('bad-file', 'This is not a text file, or it is UTF-16 with no byte order mark.', {
         file,
-        remedy: 'Save it as UTF-8 text, CSV or xlsx.',
+        remedy: 'Save it as UTF-8 text, CSV or xlsx, or give its `encoding`, such as utf-16le.',
       });
     }
     const bare = !started && text.startsWith('\uFEFF') ? text.slice(1) : text;
@@ -104,5 +113,5 @@ export async function* decode(
     held = chunk.subarray(whole);
     yield checked(await toText(chunk.subarray(0, whole)));
   }
-  yield checked((await toText(held)) + (legacy?.end() ?? ''));
+  yield checked((await toText(held)) + (legacy?.decode() ?? ''));
 }

@@ -1,7 +1,8 @@
 export { openBytes } from './bytes.js';
 export type { OutputRow, RawRow } from './formats/format.js';
 export { asMultiLabel, labelSpellings, matchLabels, unifyLabels } from '@covtinet/task';
-export { readOptions } from './options.js';
+export { guessEncoding } from './encoding.js';
+export { controlShape, readOptions } from './options.js';
 export type { ReadOptions } from './options.js';
 export { expandPaths } from './paths.js';
 export { readExamples, readLabelled } from './read-examples.js';

@@ -1,14 +1,16 @@
 // Texts whose label is the name of their file or folder. They are passed on as JSON Lines, so every reader takes them.
-import { counted, InputError, note, type RunControl } from '@covtinet/core';
+import { counted, InputError, note } from '@covtinet/core';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { openSource, sourceOf, type Source } from './bytes.js';
+import type { DecodeOptions } from './decode.js';
 import { extensionOf } from './formats/index.js';
 import { checkLabelNames, findPairs, stemOf, type Pair } from './label-names.js';
 import { readBlocks, splitLines } from './lines.js';
 import { chooseSplit, namesSplits, splitOf } from './named-splits.js';
 import type { ReadSettings } from './options.js';
+import { isFolder } from './paths.js';
 import { isTableFile } from './table.js';
 
 /** A headerless table in a .txt file: nearly every line has a separator, and its first or last field repeats. */
@@ -41,7 +43,7 @@ export async function arePlainTexts(files: readonly string[], settings: ReadSett
   return true;
 }
 
-async function* blocksOf(file: string, control: RunControl): AsyncGenerator<string> {
+async function* blocksOf(file: string, control: DecodeOptions): AsyncGenerator<string> {
   const source = await openSource(file);
   yield* readBlocks(source.bytes, file, control);
 }
@@ -49,12 +51,12 @@ async function* blocksOf(file: string, control: RunControl): AsyncGenerator<stri
 const asLine = (id: string, text: string, label: string): string =>
   `${JSON.stringify({ id, text, label })}\n`;
 
-async function linesOf(file: string, control: RunControl): Promise<string[]> {
+async function linesOf(file: string, control: DecodeOptions): Promise<string[]> {
   const lines = (await Array.fromAsync(blocksOf(file, control))).flatMap(splitLines);
   return lines.slice(0, lines.findLastIndex((line) => line.trim() !== '') + 1);
 }
 
-async function openPair({ texts, labels }: Pair, control: RunControl): Promise<Source> {
+async function openPair({ texts, labels }: Pair, control: DecodeOptions): Promise<Source> {
   const textLines = await linesOf(texts, control);
   const labelLines = await linesOf(labels, control);
   if (textLines.length !== labelLines.length) {
@@ -152,7 +154,7 @@ async function openLabelFolder(folder: string, settings: ReadSettings, labelled:
     labels.some(
       (inner) =>
         inner.folders.length > 0 ||
-        inner.files.some((file) => /^\.([ct]sv|jsonl?|xlsx)$/.test(extensionOf(file))),
+        inner.files.some((file) => /^\.([ct]sv|jsonl?|xlsx|parquet)$/.test(extensionOf(file))),
     )
   )
     throw refuse(folder);
@@ -171,9 +173,5 @@ async function openLabelFolder(folder: string, settings: ReadSettings, labelled:
 
 /** Opens a file, or a folder of texts. `labelled` says that its labels will be used. */
 export async function openPath(path: string, settings: ReadSettings, labelled = false): Promise<Source> {
-  const isFolder = await stat(path).then(
-    (found) => found.isDirectory(),
-    () => false,
-  );
-  return isFolder ? openLabelFolder(path, settings, labelled) : openSource(path);
+  return (await isFolder(path)) ? openLabelFolder(path, settings, labelled) : openSource(path);
 }

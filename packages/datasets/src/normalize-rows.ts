@@ -3,15 +3,17 @@ import { looksLikeBijoy } from '@covtinet/bengali-normalizer';
 import { counted, InputError, note, parseOptions } from '@covtinet/core';
 import type { Readable } from 'node:stream';
 import { z } from 'zod';
-import type { ReadOptions } from './options.js';
+import { controlShape, readOptions } from './options.js';
 import { readRows } from './read-rows.js';
 
-const schema = z.object({
+const schema = z.strictObject({
+  ...readOptions.shape,
+  ...controlShape,
   preset: z.enum(PRESETS).optional(),
   stopWords: z.union([z.boolean(), z.array(z.string())]).optional(),
 });
 
-export type NormalizeRowsOptions = z.input<typeof schema> & ReadOptions;
+export type NormalizeRowsOptions = z.input<typeof schema>;
 
 /** Streams each row's normalised text, in chunks. Bijoy text is named, and `bclean` refuses to empty it. */
 export async function* normalizeRows(

@@ -1,5 +1,6 @@
 import { oneOrMany, parseOptions, type RunControl } from '@covtinet/core';
 import { z } from 'zod';
+import { isEncoding } from './encoding.js';
 
 /** A name, or a number that counts from 1. A string of digits is a number unless something has that name. */
 const choice = z.union([z.string().min(1), z.int().min(1)]);
@@ -18,7 +19,18 @@ export const readOptions = z.object({
   sheet: choice.optional(),
   /** The part to read of a file or folder that holds several, such as `train`. */
   split: z.string().min(1).optional(),
+  /** Of files that are not UTF-8, such as `windows-1256`. By default it is guessed. */
+  encoding: z
+    .string()
+    .refine(isEncoding, 'expected the name of an encoding, such as windows-1252')
+    .optional(),
 });
+
+/** For a strict schema, which would otherwise refuse these two. */
+export const controlShape = {
+  signal: z.custom<RunControl['signal']>().optional(),
+  onProgress: z.custom<RunControl['onProgress']>().optional(),
+};
 
 export type ReadOptions = z.input<typeof readOptions> & RunControl;
 export type ReadSettings = z.output<typeof readOptions> & RunControl;

@@ -1,7 +1,27 @@
 import { InputError } from '@covtinet/core';
 import { explainFileError } from '@covtinet/core/node';
-import { stat } from 'node:fs/promises';
-import { resolve, sep } from 'node:path';
+import { glob, stat } from 'node:fs/promises';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+
+export const isFolder = (path: string): Promise<boolean> =>
+  stat(path).then(
+    (found) => found.isDirectory(),
+    () => false,
+  );
+
+/** The files that match. Folders that exist are taken at their word, and parentheses are never special. */
+async function matches(pattern: string): Promise<string[]> {
+  let folder = dirname(pattern);
+  while (folder !== dirname(folder) && !(await isFolder(folder))) folder = dirname(folder);
+  const rest = relative(folder, pattern).replaceAll(sep, '/').replace(/[()]/g, '[$&]');
+  const found: string[] = [];
+  for await (const name of glob(rest, { cwd: folder })) {
+    const path = join(folder, name);
+    // Excel keeps a lock file, ~$name.xlsx, beside an open workbook.
+    if (!basename(name).startsWith('~$') && !(await isFolder(path))) found.push(path);
+  }
+  return found.sort();
+}
 
 async function expand(pattern: string): Promise<string[]> {
   try {
@@ -10,10 +30,8 @@ async function expand(pattern: string): Promise<string[]> {
     return [pattern];
   } catch (error) {
     if (!/[*?[{]/.test(pattern)) throw explainFileError(error, pattern);
-    const { default: glob } = await import('fast-glob');
-    // Excel keeps a lock file, ~$name.xlsx, beside an open workbook.
-    const found = (await glob(pattern.replaceAll(sep, '/'))).filter((path) => !/(^|\/)~\$[^/]*$/.test(path));
-    if (found.length > 0) return found.sort();
+    const found = await matches(pattern);
+    if (found.length > 0) return found;
     throw new InputError('missing-file', 'No file matches this pattern.', { file: pattern });
   }
 }

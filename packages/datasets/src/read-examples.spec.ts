@@ -98,12 +98,34 @@ describe('the same examples come from', () => {
     expect((await read('a.xlsx', zipSync(parts)))[0].text).toBe('mask 😷💉ক&#128567;');
   });
 
+  test('a glob with parentheses, in a folder with brackets', async () => {
+    mkdirSync(scratch('Downloads [2020] (1)'));
+    save('Downloads [2020] (1)/data (1).csv', table(HEADED));
+    save('Downloads [2020] (1)/data 1.csv', 'not this');
+    expect(await readExamples(scratch('Downloads [2020] (1)', '*(1).csv'))).toEqual(EXAMPLES);
+  });
+
   test('a glob, with each file once', async () => {
     mkdirSync(scratch('parts'));
     save('parts/2.jsonl', jsonLines);
     const first = save('parts/1 [old].csv', table(HEADED));
     expect(await readExamples([first, scratch('parts', '*')])).toEqual([...EXAMPLES, ...EXAMPLES]);
   });
+});
+
+test("a workbook's numbers and times are read as Excel shows them", async () => {
+  const time = { value: new Date(Date.UTC(2020, 2, 1)), type: Date, format: 'yyyy-mm-dd hh:mm' };
+  const parts = unzipSync(
+    await writeWorkbook([
+      ['text', 'label'],
+      [time, 1.5],
+    ]).toBuffer(),
+  );
+  const sheet = strFromU8(parts['xl/worksheets/sheet1.xml']);
+  parts['xl/worksheets/sheet1.xml'] = strToU8(
+    sheet.replace('>1.5<', '>1.1000000000000001<').replace('>43891<', '>43891.99999999999<'),
+  );
+  expect(await read('a.xlsx', zipSync(parts))).toEqual([{ text: '2020-03-02', label: '1.1' }]);
 });
 
 test('any texts come back unchanged', async () => {

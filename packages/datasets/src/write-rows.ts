@@ -1,22 +1,25 @@
-import { InputError } from '@covtinet/core';
+import { InputError, parseOptions } from '@covtinet/core';
 import { checkOutput, writeAtomically } from '@covtinet/core/node';
 import { extname } from 'node:path';
+import { z } from 'zod';
 import { openSource } from './bytes.js';
 import type { Format, OutputRow } from './formats/format.js';
 import { extensionOf, FORMATS } from './formats/index.js';
 import { readSettings } from './options.js';
 import { peek } from './peek.js';
 
-export interface WriteOptions {
+const schema = z.strictObject({
   /** Replace an earlier output. Nothing else is ever replaced. */
-  force?: boolean;
+  force: z.boolean().optional(),
   /** Files that the job reads. */
-  inputs?: readonly string[];
+  inputs: z.array(z.string()).readonly().optional(),
   /** Whether a file with these columns is an earlier output. By default, it has the columns being written. */
-  isOurs?: (columns: string[]) => boolean;
+  isOurs: z.custom<(columns: string[]) => boolean>((value) => typeof value === 'function').optional(),
   /** The header, which is otherwise taken from the first chunk of rows. */
-  columns?: readonly string[];
-}
+  columns: z.array(z.string()).readonly().optional(),
+});
+
+export type WriteOptions = z.input<typeof schema>;
 
 /** The names in a file's first row, where we put them; none if the file has no rows. */
 async function readHeader(path: string, format: Format): Promise<string[] | undefined> {
@@ -42,6 +45,7 @@ export async function writeRows(
   chunks: AsyncIterable<OutputRow[]> | Iterable<OutputRow[]>,
   options: WriteOptions = {},
 ): Promise<void> {
+  parseOptions(schema, options);
   const extension = extname(path).toLowerCase();
   const format = await FORMATS.find(({ extensions }) => extensions.includes(extension))?.load();
   if (!format?.write || extension === '.xlsm') {

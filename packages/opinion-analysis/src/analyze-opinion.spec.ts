@@ -54,22 +54,61 @@ test('a filter keeps some texts, which are set against all', async () => {
 });
 
 test.each([
-  'Date,Country,Cases,Tests\n2020-03-01,US,10,5\n2020-03-31,US,1010,1\n2020-04-01,US,1500,7\n2020-04-30,US,2010,2\n',
-  'DATE;Country;Cases;Tests\n30.04.2020;US;2 010;2\n01.04.2020;US;1 500;7\n;;;\n31.03.2020;US;1 010;1\n01.03.2020;US;10;5\n',
-  'Cases so far\n\nday,Cases,Tests\n1 Mar 2020,10,5\n31 Mar 2020,"1,010",1\n1 Apr 2020,"1,500",7\n2 Apr 2020,NA,\n30 Apr 2020,"2,010",2\n',
+  'Date,Country,Cases so far,Tests\n2020-03-01,US,10,5\n2020-03-31,US,1010,1\n2020-04-01,US,1500,7\n2020-04-30,US,2010,2\n',
+  'DATE;Country;Cases so far;Tests\n30.04.2020;US;2 010;2\n01.04.2020;US;1 500;7\n;;;\n31.03.2020;US;1 010;1\n01.03.2020;US;10;5\n',
+  'Our table\n\nday,Cases so far,Tests\n1 Mar 2020,10,5\n31 Mar 2020,"1,010",1\n1 Apr 2020,"1,500",7\n2 Apr 2020,NA,\n30 Apr 2020,"2,010",2\n',
 ])('a running total becomes monthly amounts, and daily counts are added up: %#', async (content) => {
   expect((await analyzeOpinion(tweets, { series: file('series.csv', content) })).series).toEqual([
-    { name: 'Cases', cumulative: true, monthly: { '2020-03': 1000, '2020-04': 1000 } },
+    { name: 'Cases so far', cumulative: true, monthly: { '2020-03': 1000, '2020-04': 1000 } },
     { name: 'Tests', cumulative: false, monthly: { '2020-03': 6, '2020-04': 9 } },
   ]);
 });
 
 test.each([
   ['date,place,cases\n2020-03-01,a,1\n2020-03-01,b,2\n', 'two rows for 2020-03-01'],
-  ['date,cases\n01/03/2020,1\n01/04/2020,2\n', '--series-date-order'],
+  ['date,cases\n01/03/2020,1\n01/04/2020,2\n', '`seriesDateOrder`'],
   ['date,cases\n2020-03-01,1\n2020-03-02,2\n2020-03-03,many\n', ':4: "many"'],
 ])('the series %j is refused', async (content, message) => {
   await expect(analyzeOpinion(tweets, { series: file('series.csv', content) })).rejects.toThrow(message);
+});
+
+const rising = (name, days) =>
+  file('rising.csv', `date,${name}\n${days.map((day, row) => `${day},${10 * (row + 1)}\n`).join('')}`);
+const MONTHS = ['2020-01-01', '2020-02-01', '2020-03-01'];
+const daysFrom = (count, step) =>
+  Array.from({ length: count }, (_, row) =>
+    new Date(Date.UTC(2020, 0, 1 + step * row)).toJSON().slice(0, 10),
+  );
+
+test.each([
+  ['cases', MONTHS],
+  ['total cases', MONTHS],
+  ['New York', MONTHS],
+  ['cases', daysFrom(40, 31)],
+  ['cases', daysFrom(10, 1)],
+])('rising numbers under "%s" are not guessed to be a running total: %#', (name, days) =>
+  expect(analyzeOpinion(tweets, { series: rising(name, days) })).rejects.toThrow('fit both'),
+);
+
+test.each([
+  ['cases', MONTHS, 'daily', [10, 20, 30]],
+  ['new_cases', MONTHS, 'auto', [10, 20, 30]],
+  ['cases', MONTHS, 'cumulative', [null, 10, 10]],
+  ['cumulativeCases', MONTHS, 'auto', [null, 10, 10]],
+  ['cases', daysFrom(60, 1), 'auto', [300, 290]],
+])(
+  'the option, the name or weeks of daily rises settle "%s": %#',
+  async (name, days, seriesKind, amounts) => {
+    const { series } = await analyzeOpinion(tweets, { series: rising(name, days), seriesKind });
+    expect(Object.values(series[0].monthly)).toEqual(amounts);
+  },
+);
+
+test('a column of tags does not stop the count, and an unknown option does', async () => {
+  const tagged = file('tagged.jsonl', '{"text": "I love it", "tags": ["a", "b"]}');
+  const { cells, scores } = await analyzeOpinion(tagged, { model: rule(/love/, ['good', 'bad']) });
+  expect([cells[0].counts, scores]).toEqual([[1, 0], []]);
+  await expect(analyzeOpinion(tagged, { serie: 'cases.csv' })).rejects.toThrow('"serie"');
 });
 
 test('aspects are found in words, phrases and hashtags, and not inside other words', () => {

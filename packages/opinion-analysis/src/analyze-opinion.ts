@@ -10,15 +10,18 @@ import {
   type RunControl,
 } from '@covtinet/core';
 import {
+  controlShape,
   expandPaths,
   matchLabels,
   namesLabel,
   readExamples,
+  readOptions,
   readRows,
   type ReadOptions,
   type Row,
 } from '@covtinet/datasets';
 import { scoreClassification, scoreMultiLabel, type ClassificationScores } from '@covtinet/metrics';
+import { spellingKey } from '@covtinet/task';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { aspectFinder, COVID_ASPECTS } from './aspects.js';
@@ -44,13 +47,22 @@ export const opinionOptions = z.object({
   sample: z.int().min(1).optional(),
 });
 
-export type OpinionOptions = z.input<typeof opinionOptions> &
-  ReadOptions & {
-    /** Gives each text its sentiment. Without it, the lexicon does. */
-    model?: Classifier;
-    /** Chooses the texts whose sentiment counts. */
-    filter?: Classifier;
-  };
+const classifier = z.custom<Classifier>(
+  (value) => typeof (value as Classifier)?.predict === 'function',
+  'expected a model',
+);
+
+const schema = z.strictObject({
+  ...opinionOptions.shape,
+  ...readOptions.shape,
+  ...controlShape,
+  /** Gives each text its sentiment. Without it, the lexicon does. */
+  model: classifier.optional(),
+  /** Chooses the texts whose sentiment counts. */
+  filter: classifier.optional(),
+});
+
+export type OpinionOptions = z.input<typeof schema>;
 
 export interface Opinion {
   labels: string[];
@@ -73,7 +85,7 @@ async function survey(
   { dateColumn, dateOrder }: Settings,
   reading: ReadOptions,
 ): Promise<{ texts: number; isLabelled: boolean; monthOf(file: string, row: Row): string | null }> {
-  const [dates, columns] = [new DateColumn('--date-order', dateOrder), new Map<string, string | undefined>()];
+  const [dates, columns] = [new DateColumn('dateOrder', dateOrder), new Map<string, string | undefined>()];
   let [texts, isLabelled] = [0, true];
   for (const file of files) {
     for await (const rows of readRows(file, reading)) {
@@ -99,7 +111,7 @@ function keptLabel({ labels }: Classifier, wanted: string): string {
   const label = labels.find((name) => labelKey(name) === labelKey(wanted));
   if (label !== undefined) return label;
   throw new InputError('bad-option', `The filter has no label "${wanted}".`, {
-    remedy: `Give --filter-label one of: ${labels.join(', ')}.`,
+    remedy: `Set \`filterLabel\` to one of: ${labels.join(', ')}.`,
   });
 }
 
@@ -136,14 +148,14 @@ export async function analyzeOpinion(
   paths: string | readonly string[],
   options: OpinionOptions = {},
 ): Promise<Opinion> {
-  const settings = parseOptions(opinionOptions, options);
-  const { model, filter, signal, onProgress } = options;
+  const settings = parseOptions(schema, options);
+  const { model, filter, seriesKind, seriesDateOrder, encoding, signal, onProgress } = settings;
   const files = await expandPaths(paths);
   const kept = filter && keptLabel(filter, settings.filterLabel);
   const lexicon = settings.lexicon === undefined ? undefined : await readLexicon(settings.lexicon);
   const series: Series[] = [];
   for (const file of settings.series.length > 0 ? await expandPaths(settings.series) : [])
-    series.push(...(await readSeries(file, { ...settings, signal, onProgress })));
+    series.push(...(await readSeries(file, { seriesKind, seriesDateOrder, encoding, signal, onProgress })));
   const { texts, isLabelled, monthOf } = await survey(files, settings, options);
   const findAspects = aspectFinder(settings.aspects);
   const aspectsOf = (text: string): (string | null)[] => [null, ...findAspects(text)];
@@ -151,13 +163,20 @@ export async function analyzeOpinion(
   const isSampled = (index: number): boolean => Math.floor((index + 1) * share) > Math.floor(index * share);
 
   let labelled: AnyExample[] = [];
-  if (model && (isLabelled || [options.labelColumn ?? []].flat().length > 0)) {
-    const examples = await readExamples(files, { ...options, multiLabel: Boolean(model.multiLabel) });
-    const known = new Set(model.labels.map(labelKey));
+  const isAsked = settings.labelColumn.length > 0;
+  if (model && (isLabelled || isAsked)) {
+    const reading = { ...options, multiLabel: Boolean(model.multiLabel) };
+    const examples = await readExamples(files, reading).catch((error: unknown) => {
+      // A column such as "tags" need not hold this model's labels.
+      if (isAsked || !(error instanceof InputError)) throw error;
+      note(options, `The model is not scored. ${error.message}`);
+      return [];
+    });
+    const known = new Set(model.labels.map(spellingKey));
     labelled = matchLabels(
       examples.filter(
         (example, index) =>
-          isSampled(index) && labelsOf(example).every((label) => known.has(labelKey(label))),
+          isSampled(index) && labelsOf(example).every((label) => known.has(spellingKey(label))),
       ),
       model.labels,
     );

@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { DateColumn, findDateColumn, readingsOf } from './dates.js';
 
 function days(values, order = undefined) {
-  const column = new DateColumn('--date-order', order);
+  const column = new DateColumn('dateOrder', order);
   values.forEach((value, at) => column.see({ value, file: 'a.csv', line: at + 2 }));
   return values.map(column.reader());
 }
@@ -55,7 +55,7 @@ test('one date settles the order for its whole column', () => {
 });
 
 test.each([
-  [['02/02/2020', '01/02/2020'], /a.csv:3: Nothing shows .* --date-order dmy/],
+  [['02/02/2020', '01/02/2020'], /a.csv:3: Nothing shows .* `dateOrder` to dmy/],
   [['13/02/2020', '02/13/2020'], /a.csv:3: .*month first/],
   [['2020-02-30'], /a.csv:2: "2020-02-30" is not a date/],
   [['yesterday'], /is not a date/],
@@ -64,5 +64,5 @@ test.each([
 test('the date column is found by its name, unless two could be it', () => {
   expect(findDateColumn(['Text', 'user_created', 'Created_At', 'update_date'], 'a')).toBe('Created_At');
   expect(findDateColumn(['text', 'candidate'], 'a')).toBeUndefined();
-  expect(() => findDateColumn(['start_date', 'end_date'], 'a')).toThrow('--date-column');
+  expect(() => findDateColumn(['start_date', 'end_date'], 'a')).toThrow('`dateColumn`');
 });

@@ -86,7 +86,7 @@ export class DateColumn {
   #open?: Cell;
 
   constructor(
-    private readonly flag: string,
+    private readonly option: string,
     private readonly given?: DateOrder,
   ) {}
 
@@ -115,7 +115,7 @@ export class DateColumn {
         `Nothing shows whether "${this.#open.value}" has the day or the month first.`,
         {
           ...this.#open,
-          remedy: `Add ${this.flag} dmy or ${this.flag} mdy.`,
+          remedy: `Set \`${this.option}\` to dmy or mdy.`,
         },
       );
     }
@@ -149,6 +149,6 @@ export function findDateColumn(
   if (found.length < 2) return found[0];
   throw new InputError('bad-column', `Any of ${found.join(', ')} could hold the date.`, {
     file,
-    remedy: 'Name one with --date-column or, in a series, keep only one.',
+    remedy: 'Name one with `dateColumn` or, in a series, keep only one.',
   });
 }

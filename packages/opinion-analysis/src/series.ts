@@ -1,6 +1,7 @@
 import { InputError, note, type RunControl } from '@covtinet/core';
 import { readRecords } from '@covtinet/datasets';
 import { DateColumn, findDateColumn, type DateOrder } from './dates.js';
+import { isRunningTotal, type Point } from './running-total.js';
 
 export const SERIES_KINDS = ['auto', 'cumulative', 'daily'] as const;
 
@@ -8,17 +9,16 @@ export interface Series {
   name: string;
   /** Whether the file held running totals. */
   cumulative: boolean;
-  /** YYYY-MM → what was new in that month; null where a running total fell. */
+  /** YYYY-MM → what was new in that month; null where a running total fell, or has only its first row. */
   monthly: Record<string, number | null>;
 }
 
 interface SeriesOptions extends RunControl {
   seriesKind: (typeof SERIES_KINDS)[number];
   seriesDateOrder?: DateOrder;
+  encoding?: string;
 }
 
-/** A running total falls now and then, by a correction. A daily count falls about half the time. */
-const MOST_FALLS = 0.1;
 const MISSING = /^(|n\/?a|nan|null|-)$/i;
 /** Thousands may be grouped, in threes or as in India. */
 const GROUPED = /^-?[1-9]\d{0,2}((,\d{2,3})*,\d{3}(\.\d+)?|([ '\u00a0\u202f]\d{3})+([.,]\d+)?)$/;
@@ -51,7 +51,7 @@ function numbersOf(
   });
 }
 
-function byMonth(points: [day: string, value: number][], cumulative: boolean): Series['monthly'] {
+function byMonth(points: Point[], cumulative: boolean): Series['monthly'] {
   const totals = new Map<string, number>();
   // What a running total had reached on its first day belongs to no known month.
   points.forEach(([day, value], at) => {
@@ -61,8 +61,12 @@ function byMonth(points: [day: string, value: number][], cumulative: boolean): S
       (totals.get(month) ?? 0) + (cumulative ? value - points[Math.max(0, at - 1)][1] : value),
     );
   });
+  const firstKnown = points[1]?.[0].slice(0, 7) ?? '9999';
   return Object.fromEntries(
-    [...totals].map(([month, total]) => [month, cumulative && total < 0 ? null : total]),
+    [...totals].map(([month, total]) => [
+      month,
+      cumulative && (total < 0 || month < firstKnown) ? null : total,
+    ]),
   );
 }
 
@@ -72,7 +76,7 @@ export async function readSeries(file: string, options: SeriesOptions): Promise<
   const dateColumn = findDateColumn(columns, file);
   if (!dateColumn)
     throw new InputError('bad-column', 'No column holds dates.', { file, remedy: 'Name one "date".' });
-  const dates = new DateColumn('--series-date-order', options.seriesDateOrder);
+  const dates = new DateColumn('seriesDateOrder', options.seriesDateOrder);
   for (const { cells, line } of rows) dates.see({ value: cells[dateColumn], file, line });
   const dayOf = dates.reader();
   const dated = rows
@@ -91,16 +95,21 @@ export async function readSeries(file: string, options: SeriesOptions): Promise<
     const numbers = name === dateColumn ? undefined : numbersOf(name, cells, file);
     if (!numbers) return [];
     const points = dated
-      .map(({ day }, at): [string, number] => [day, numbers[at]])
+      .map(({ day }, at): Point => [day, numbers[at]])
       .filter(([, value]) => !Number.isNaN(value));
-    const changes = points
-      .slice(1)
-      .map(([, value], at) => value - points[at][1])
-      .filter(Boolean);
-    const rises =
-      changes.length > 0 && changes.filter((change) => change < 0).length <= MOST_FALLS * changes.length;
-    const cumulative =
-      options.seriesKind === 'auto' ? rises && !/new|daily/i.test(name) : options.seriesKind === 'cumulative';
+    const { seriesKind } = options;
+    const cumulative = seriesKind === 'auto' ? isRunningTotal(name, points) : seriesKind === 'cumulative';
+    if (cumulative === undefined) {
+      throw new InputError(
+        'bad-data',
+        `The numbers under "${name}" fit both a running total and amounts to add up.`,
+        {
+          file,
+          remedy:
+            'Set `seriesKind` to cumulative or daily (also for weekly or monthly amounts), or start the name of the column with "cumulative" or "new".',
+        },
+      );
+    }
     note(options, `${file}: taking "${name}" as ${cumulative ? 'a running total' : 'amounts to add up'}.`);
     return [{ name, cumulative, monthly: byMonth(points, cumulative) }];
   });

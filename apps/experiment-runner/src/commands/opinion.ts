@@ -21,26 +21,25 @@ export function register(program: Command): void {
     .option('--date-column <column>', 'column with the date, by name or 1-based number')
     .option('--date-order <order>', 'dmy or mdy, for dates that leave it open')
     .option('--series <file>', 'a dated table of numbers, such as cases; repeatable', repeated)
-    .option('--series-kind <kind>', 'auto (default), cumulative or daily')
+    .option('--series-kind <kind>', 'auto (default), cumulative, or daily for any amounts to add up')
     .option('--series-date-order <order>', 'dmy or mdy, for a series')
     .option('--lexicon <file>', "an XML lexicon, such as TextBlob's en-sentiment.xml")
     .option('--sample <n>', 'read about this many texts, evenly spaced', number);
   addFlags(command, 'columns', 'threads', 'engine', 'int8', 'json', 'force').action(
     async (folder: string, data: string[], flags: Flags) => {
+      const { out, json, force, threads, backend, device, int8, ...analysis } = flags;
       const [{ load }, { analyzeOpinion }, { checkOpinionOutput, writeOpinionReport }] = await Promise.all([
         import('@covtinet/classify'),
         import('@covtinet/opinion-analysis'),
         import('@covtinet/report'),
       ]);
-      await checkOpinionOutput(flags.out, flags);
-      const options = { ...flags, ...control() };
-      const [model, filter] = [
-        await load(folder, options),
-        flags.filter === undefined ? undefined : await load(flags.filter, options),
-      ];
-      const opinion = await analyzeOpinion(data, { ...options, model, filter });
-      await writeOpinionReport(opinion, flags.out, flags);
-      await (flags.json ? printJson(opinion) : print(`The report is ${join(flags.out, 'report.html')}`));
+      await checkOpinionOutput(out, { force });
+      const loading = { threads, backend, device, int8, ...control() };
+      const model = await load(folder, loading);
+      const filter = flags.filter === undefined ? undefined : await load(flags.filter, loading);
+      const opinion = await analyzeOpinion(data, { ...analysis, model, filter, ...control() });
+      await writeOpinionReport(opinion, out, { force });
+      await (json ? printJson(opinion) : print(`The report is ${join(out, 'report.html')}`));
     },
   );
 }

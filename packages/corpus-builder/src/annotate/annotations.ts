@@ -1,18 +1,32 @@
-import { InputError, note } from '@covtinet/core';
-import { labelSpellings, writeRows, type Answer, type OutputRow, type ReadOptions } from '@covtinet/datasets';
+import { InputError, note, parseOptions } from '@covtinet/core';
+import {
+  controlShape,
+  labelSpellings,
+  readOptions,
+  writeRows,
+  type Answer,
+  type OutputRow,
+  type ReadOptions,
+} from '@covtinet/datasets';
 import { scoreAgreement, type Agreement } from '@covtinet/metrics';
+import { z } from 'zod';
 import { readSheet } from './sheet-rows.js';
 
-export type AgreeOptions = ReadOptions & {
+const agreeSchema = z.strictObject({
+  ...readOptions.shape,
+  ...controlShape,
   /** Where to write the items that are in dispute, as a sheet for an expert. */
-  out?: string;
-};
+  out: z.string().optional(),
+});
 
-export type MergeOptions = ReadOptions & {
+const mergeSchema = agreeSchema.omit({ out: true }).extend({
   /** A sheet whose labels overrule the annotators'. */
-  expert?: string;
-  force?: boolean;
-};
+  expert: z.string().optional(),
+  force: z.boolean().optional(),
+});
+
+export type AgreeOptions = z.input<typeof agreeSchema>;
+export type MergeOptions = z.input<typeof mergeSchema>;
 
 export interface MergeSummary {
   rows: number;
@@ -69,6 +83,7 @@ export async function agree(
   files: readonly string[],
   options: AgreeOptions = {},
 ): Promise<Agreement & { disputed: number }> {
+  parseOptions(agreeSchema, options);
   requireAnnotators(files);
   const all = await readItems(files, options);
   const items = all.filter(({ labels }) => labels.every(Boolean));
@@ -100,8 +115,9 @@ export async function agree(
 export async function merge(
   files: readonly string[],
   out: string,
-  { expert, force, ...options }: MergeOptions = {},
+  options: MergeOptions = {},
 ): Promise<MergeSummary> {
+  const { expert, force } = parseOptions(mergeSchema, options);
   requireAnnotators(files);
   const inputs = expert === undefined ? files : [...files, expert];
   const summary = { rows: 0, unanimous: 0, byExpert: 0, byMajority: 0, disputed: 0, unfinished: 0 };

@@ -1,13 +1,15 @@
-import { InputError, note, parseOptions, Random } from '@covtinet/core';
+import { InputError, note, parseOptions, Random, seedOption } from '@covtinet/core';
 import { writeAtomically } from '@covtinet/core/node';
-import { readRows, writeRows, type OutputRow, type ReadOptions } from '@covtinet/datasets';
+import { controlShape, readOptions, readRows, writeRows, type OutputRow } from '@covtinet/datasets';
 import { existsSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { idOf } from './sheet-rows.js';
 
-const schema = z.object({
+const schema = z.strictObject({
+  ...readOptions.shape,
+  ...controlShape,
   /** Names for the files. */
   annotators: z
     .array(z.string().regex(/^[\p{L}\p{M}\d][\p{L}\p{M}\d _-]*$/u, 'expected a plain name'))
@@ -16,10 +18,10 @@ const schema = z.object({
   format: z.enum(['xlsx', 'csv', 'tsv']).default('xlsx'),
   /** Take this many texts at random. By default, all. */
   sample: z.int().min(1).optional(),
-  seed: z.int().default(1),
+  seed: seedOption,
 });
 
-export type SheetOptions = z.input<typeof schema> & ReadOptions;
+export type SheetOptions = z.input<typeof schema>;
 
 /** Writes a sheet for each annotator into `folder`: the texts in a shuffled order, and an empty `label` column. */
 export async function writeSheets(

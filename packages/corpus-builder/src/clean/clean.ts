@@ -1,13 +1,22 @@
 import { tokenize } from '@covtinet/bengali-normalizer';
 import { InputError, oneOrMany, parseOptions } from '@covtinet/core';
-import { expandPaths, readRows, writeRows, type OutputRow, type ReadOptions } from '@covtinet/datasets';
+import {
+  controlShape,
+  expandPaths,
+  readOptions,
+  readRows,
+  writeRows,
+  type OutputRow,
+} from '@covtinet/datasets';
 import { z } from 'zod';
 import { DuplicateFinder } from './duplicates.js';
 
 /** The least Jaccard similarity at which two texts are near-duplicates; 1 finds only exact ones. */
 export const similarityOption = z.number().min(0.3).max(1).default(0.8);
 
-const schema = z.object({
+const schema = z.strictObject({
+  ...readOptions.shape,
+  ...controlShape,
   /** ISO 639-1 codes of the languages to keep. By default, all. */
   language: oneOrMany(z.string()).default([]),
   minWords: z.int().min(1).default(1),
@@ -15,7 +24,7 @@ const schema = z.object({
   force: z.boolean().default(false),
 });
 
-export type CleanOptions = z.input<typeof schema> & ReadOptions;
+export type CleanOptions = z.input<typeof schema>;
 
 export interface CleanSummary {
   rows: number;

@@ -1,14 +1,7 @@
-import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { request, Skip, type Reply, type RequestRules } from './request.js';
-
-interface Robots {
-  isAllowed(url: string, agent: string): boolean | undefined;
-  getCrawlDelay(agent: string): number | undefined;
-}
-/** The package's own types do not fit ES modules. */
-const parseRobots = createRequire(import.meta.url)('robots-parser') as (url: string, text: string) => Robots;
+import { readRobots, type Robots } from './robots.js';
 
 /** RFC 9309 asks that five redirects be followed, and 500 KiB of robots.txt be read. */
 const [MAX_REDIRECTS, ROBOTS_BYTES] = [10, 512 * 1024];
@@ -54,9 +47,8 @@ export class Crawler {
   async get(link: Link, maxBytes = this.rules.maxBytes): Promise<Page> {
     const page = await this.#follow(link, maxBytes, async (next) => {
       const robots = await this.#robotsOf(next);
-      if (robots.isAllowed(next.url.href, this.rules.userAgent) === false)
-        throw new Skip('disallowed by robots.txt');
-      return robots.getCrawlDelay(this.rules.userAgent) ?? 0;
+      if (!robots.allows(next.url)) throw new Skip('disallowed by robots.txt');
+      return robots.delay;
     });
     if (page.status >= 300) throw new Skip(`HTTP ${page.status}`);
     return page;
@@ -88,7 +80,8 @@ export class Crawler {
         // A file that is not there allows everything, and one that cannot be reached allows nothing.
         if (error.reason !== 'too many redirects') throw new Skip(`robots.txt unreachable (${error.reason})`);
       });
-      return parseRobots(address.href, new TextDecoder().decode(page?.body.subarray(0, ROBOTS_BYTES)));
+      const text = new TextDecoder().decode(page?.body.subarray(0, ROBOTS_BYTES));
+      return readRobots(address, text, this.rules.userAgent);
     };
     if (Date.now() - (this.#robots.get(key)?.read ?? 0) > ROBOTS_LIFE_MS)
       this.#robots.set(key, { rules: read(), read: Date.now() });

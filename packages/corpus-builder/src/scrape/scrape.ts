@@ -1,27 +1,27 @@
 import { explainFileError } from '@covtinet/core/node';
-import { InputError, note, parseOptions, type RunControl } from '@covtinet/core';
-import { decodeBuffer } from 'encoding-sniffer';
+import { InputError, note, parseOptions } from '@covtinet/core';
+import { controlShape } from '@covtinet/datasets';
 import { setMaxListeners } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { extractArticle, selectorsSchema } from './article.js';
 import { openCrawlFile } from './crawl-file.js';
 import { Crawler, linkTo, type Link, type Page } from './crawler.js';
 import { addressesIn } from './listing.js';
+import { MAX_LISTING_BYTES, pageText } from './page-text.js';
 import { isPrivateAddress, Skip } from './request.js';
 import { readSeeds } from './seeds.js';
 
-/** The sitemap protocol's own limit, and a generous one for a page. */
-const [MAX_LISTING_BYTES, MAX_PAGE_BYTES] = [50 * 2 ** 20, 10 * 2 ** 20];
+const MAX_PAGE_BYTES = 10 * 2 ** 20;
 /** A sitemap index may lead to sitemaps, and those to pages. One more level is tolerated. */
 const MAX_LISTING_DEPTH = 3;
 /** Skipped pages beyond these are only counted. */
 const MAX_NOTES = 20;
 
 const seconds = z.number().min(0).max(86_400);
-const schema = z.object({
+const schema = z.strictObject({
+  ...controlShape,
   /** Seconds between two requests to a host. A longer `Crawl-delay` overrules it. */
   delay: seconds.default(1),
   timeout: seconds.positive().default(30),
@@ -39,31 +39,17 @@ const schema = z.object({
   selectors: z.record(z.string(), selectorsSchema).default({}),
   resume: z.boolean().default(false),
   force: z.boolean().default(false),
+  /** Which IP addresses a public page must not lead to. By default, all but ordinary internet ones. */
+  isPrivate: z.custom<(address: string) => boolean>((value) => typeof value === 'function').optional(),
 });
 
-export type ScrapeOptions = z.input<typeof schema> &
-  RunControl & {
-    /** Which IP addresses a public page must not lead to. By default, all but ordinary internet ones. */
-    isPrivate?: (address: string) => boolean;
-  };
+export type ScrapeOptions = z.input<typeof schema>;
 
 export interface ScrapeSummary {
   /** In the output, those of earlier runs included. */
   pages: number;
   /** Reason → how many were not saved. */
   skipped: Record<string, number>;
-}
-
-function textOf({ body, headers }: Pick<Page, 'body' | 'headers'>): string {
-  let bytes = body;
-  try {
-    if (body[0] === 0x1f && body[1] === 0x8b)
-      bytes = gunzipSync(body, { maxOutputLength: MAX_LISTING_BYTES });
-  } catch {
-    throw new Skip('too large or damaged');
-  }
-  const transportLayerEncodingLabel = /charset="?([\w-]+)/i.exec(headers['content-type'] ?? '')?.[1];
-  return decodeBuffer(bytes, { transportLayerEncodingLabel, defaultEncoding: 'utf-8' });
 }
 
 /** Pages are small, and one blocking read costs far less than a stream. */
@@ -96,9 +82,9 @@ export async function scrape(
   let [done, skips] = [0, 0];
 
   /** Saves a page, or gives the addresses of a listing. */
-  function take(source: string, page: Pick<Page, 'body' | 'headers'>, from?: Page): Link[] {
-    const text = textOf(page);
-    const listed = addressesIn(text);
+  async function take(source: string, page: Pick<Page, 'body' | 'headers'>, from?: Page): Promise<Link[]> {
+    const text = await pageText(page);
+    const listed = addressesIn(text, from?.url.href);
     if (listed) return listed.flatMap((address) => linkTo(address, from) ?? []);
     const [url, domain] = [from?.url.href ?? source, from?.url.hostname.replace(/^www\./, '') ?? ''];
     if (!/html/i.test(page.headers['content-type'] ?? 'html')) throw new Skip('not a web page');

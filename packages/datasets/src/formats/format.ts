@@ -36,10 +36,15 @@ export function isEmpty(cell: string | undefined): boolean {
   return !cell || cell.trim() === '';
 }
 
+const plainNumber = (_key: string, value: unknown): unknown =>
+  typeof value === 'bigint' ? Number(value) : value;
+
 /** A value of a typed format as text. Lists and mappings become JSON. */
 export function valueToCell(value: unknown): string {
   if (typeof value === 'string') return value;
-  return value === null || value === undefined ? '' : JSON.stringify(value);
+  if (value === null || value === undefined || Number.isNaN(value)) return '';
+  if (value instanceof Date) return value.toJSON()?.replace(/T00:00:00\.000Z$|\.000Z$/, '') ?? '';
+  return typeof value === 'object' ? JSON.stringify(value, plainNumber) : String(value);
 }
 
 /** Lays rows out under a fixed header, refusing to drop a field that has no column. */

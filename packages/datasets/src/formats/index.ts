@@ -18,6 +18,8 @@ export const FORMATS: FormatEntry[] = [
   { extensions: ['.jsonl', '.ndjson', '.json'], signature: /^\[?\s*\{\s*"/, load: () => import('./json.js') },
   // eslint-disable-next-line no-control-regex
   { extensions: ['.xlsx', '.xlsm'], signature: /^PK\x03\x04/, binary: true, load: () => import('./xlsx.js') },
+  // eslint-disable-next-line no-control-regex
+  { extensions: ['.parquet'], signature: /^PAR1\x15/, binary: true, load: () => import('./parquet.js') },
   {
     extensions: [],
     // A line with more columns than a text and its labels is a table's.
@@ -30,7 +32,6 @@ export const FORMATS: FormatEntry[] = [
 
 const UNREAD: [signature: string, name: string][] = [
   ['\xD0\xCF\x11\xE0', 'an old .xls workbook, or one with a password'],
-  ['PAR1\x15', 'a Parquet file'],
   ['%PDF-', 'a PDF file'],
   ['\xFD7zXZ', 'an xz archive'],
   ['\x28\xB5\x2F\xFD', 'a Zstandard archive'],

@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import type { Source } from '../bytes.js';
 import { namesColumn } from '../column-names.js';
 import { placeOf, type ReadSettings } from '../options.js';
-import { isBlank, toCells, type Format, type RawRow } from './format.js';
+import { isBlank, toCells, valueToCell, type Format, type RawRow } from './format.js';
 
 /** A workbook is held in memory, so its unpacked size is bounded. */
 const MOST_BYTES = 500e6;
@@ -17,10 +17,14 @@ interface Sheet {
   rows: RawRow[];
 }
 
+/** A time is stored as a fraction of a day, so midnight may come as 23:59:59.999. */
 function toCell(value: unknown): string {
-  if (value instanceof Date) return value.toJSON()?.replace(/T00:00:00\.000Z$|\.000Z$/, '') ?? '';
-  return value === null ? '' : String(value);
+  return valueToCell(value instanceof Date ? new Date(Math.round(value.getTime() / 1000) * 1000) : value);
 }
+
+/** Excel stores 1.1 as 1.1000000000000001. Long ids stay as the file spells them, so as not to be rounded once more. */
+const shortestSpelling = (digits: string): string =>
+  Math.abs(Number(digits)) < 1e15 ? String(Number(digits)) : digits;
 
 /** read-excel-file cuts references such as `&#128567;`, which openpyxl writes for emoji, to 16 bits. */
 function spellOutEmoji(xml: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
@@ -56,8 +60,7 @@ async function readSheets({ name: file, bytes }: Source): Promise<Sheet[]> {
     });
     for (const name of Object.keys(parts)) parts[name] = spellOutEmoji(parts[name]);
     const workbook = Buffer.from(zipSync(parts, { level: 0 }).buffer);
-    // Numbers stay as the file spells them, so that long ids are not rounded once more.
-    const sheets = await readWorkbook(workbook, { trim: false, parseNumber: (digits) => digits });
+    const sheets = await readWorkbook(workbook, { trim: false, parseNumber: shortestSpelling });
     return sheets.map(({ sheet, data }) => ({
       name: sheet,
       rows: data.map((cells, index) => ({ line: index + 1, cells: cells.map(toCell) })),
