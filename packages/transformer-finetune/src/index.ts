@@ -8,8 +8,9 @@ export { exportTransformer } from './export.js';
 export { downloadSize, type DownloadSize } from './checkpoint/download-size.js';
 export { chooseEncoders, type EncoderChoice } from './sentence/default-encoders.js';
 export { packEncoder, type PackOptions } from './checkpoint/pack-encoder.js';
-export { openEncoder, type EncodeOptions, type FrozenEncoder } from './sentence/open-encoder.js';
-export { inEightBits, type PackedEncoder } from './sentence/packed-encoder.js';
+export type { EncoderEngine, FrozenEncoder, LayerOptions } from './sentence/frozen-encoder.js';
+export { openEncoder } from './sentence/open-encoder.js';
+export { inEightBits, isTunable, type PackedEncoder } from './sentence/packed-encoder.js';
 export type { Adaptation, AdaptOptions, TrainTransformerOptions };
 
 /** Fine-tunes the encoder that `model` names, as `hf:<hub id or folder>`. */

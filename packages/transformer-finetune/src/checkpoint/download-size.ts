@@ -1,4 +1,5 @@
 import type { RunControl } from '@covtinet/core';
+import { graphFileNames, isForTransformersJs } from './onnx-checkpoint.js';
 import { tokenizerFileNames } from './read-tokenizer.js';
 import { weightFileNames } from './read-weights.js';
 import { openSource, requireFile } from './source.js';
@@ -15,7 +16,7 @@ export async function downloadSize(reference: string, control: RunControl = {}):
   const names = [
     requireFile(source, 'config.json'),
     ...tokenizerFileNames(source),
-    ...(await weightFileNames(source)),
+    ...(isForTransformersJs(reference) ? graphFileNames(source, true) : await weightFileNames(source)),
   ];
   let bytes = 0;
   for (const name of names) bytes += (await source.bytesToFetch?.(name)) ?? 0;

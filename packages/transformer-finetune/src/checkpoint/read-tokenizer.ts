@@ -58,14 +58,27 @@ function applyConfig({ normalizer, pre_tokenizer }: TokenizerSpec, config: Confi
     pre_tokenizer.add_prefix_space = config.add_prefix_space ?? pre_tokenizer.add_prefix_space;
 }
 
-/** A vocabulary with Indic non-spacing marks inside its pieces was made from text that kept them. */
+/**
+ * Whether a vocabulary was learnt from text that kept its Indic signs, by the tokenizer that pretraining ran. Then
+ * its pieces have such signs. WordPiece's trainer also lists each character alone, so a list that does not was
+ * converted from another tool's, as bangla-bert-base's was, and shows nothing about pretraining.
+ */
+function showsVowelSigns(model: TokenizerSpec['model']): boolean {
+  const tokens = new Set(tokensOf(model));
+  const signs = new Set(
+    tokens.values().flatMap((token) => token.match(/(?<=\p{L})(?=\p{Mn})[\u0900-\u0dff]/gu) ?? []),
+  );
+  return signs.size > 0 && (Array.isArray(model.vocab) || signs.isSubsetOf(tokens));
+}
+
+/** Turns accent stripping off where the vocabulary shows that pretraining had none, and says if it did. */
 function keepVowelSigns({ normalizer, model }: TokenizerSpec): boolean {
   const steps = normalizer?.normalizers ?? [];
   const stripsAt = steps.findIndex(({ type }) => type === 'StripAccents');
   const stripsWithCase =
     normalizer?.type === 'BertNormalizer' && normalizer.lowercase && normalizer.strip_accents == null;
   if (stripsAt < 0 && !stripsWithCase) return false;
-  if (!tokensOf(model).some((token) => /\p{L}(?=\p{Mn})[\u0900-\u0dff]/u.test(token))) return false;
+  if (!showsVowelSigns(model)) return false;
   if (stripsWithCase) normalizer.strip_accents = false;
   else normalizer!.normalizers = steps.filter(({ type }) => !['StripAccents', 'NFKD', 'NFD'].includes(type));
   return true;

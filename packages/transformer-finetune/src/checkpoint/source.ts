@@ -43,10 +43,10 @@ export const isInside = (path: string): boolean =>
 
 /**
  * A folder if there is one of that name, and otherwise a model of the Hugging Face hub:
- * `[hf:]<id>[/<subfolder>][@<revision>]`.
+ * `[hf:|transformers.js:]<id>[/<subfolder>][@<revision>]`.
  */
 export async function openSource(reference: string, control: RunControl): Promise<Source> {
-  const name = reference.replace(/^hf:/, '');
+  const name = reference.replace(/^(hf|transformers\.js):/, '');
   const isFolder = await stat(name).then(
     (found) => found.isDirectory(),
     () => false,

@@ -36,7 +36,7 @@ const ENCODERS: Record<'english' | 'other', EncoderChoice[]> = {
       reference: 'hf:sentence-transformers/LaBSE@836121a0533e5664b21c7aacc5d22951f2b8b25b',
       layers: 12,
       width: 768,
-      downloadBytes: 520e6,
+      downloadBytes: 465e6,
     },
     {
       name: 'granite-embedding-107m-multilingual',
@@ -44,7 +44,7 @@ const ENCODERS: Record<'english' | 'other', EncoderChoice[]> = {
         'hf:ibm-granite/granite-embedding-107m-multilingual@d6cffd338414d6a1c1f5decfad5fec62eebc90d5',
       layers: 6,
       width: 384,
-      downloadBytes: 223e6,
+      downloadBytes: 100e6,
     },
   ],
 };

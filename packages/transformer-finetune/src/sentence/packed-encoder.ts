@@ -25,6 +25,9 @@ export interface UnpackedEncoder {
   weights: StoredWeights;
 }
 
+/** Whether it has weights of a family that we compute, and not a graph that only transformers.js runs. */
+export const isTunable = ({ settings }: PackedEncoder): boolean => settings.runtime === undefined;
+
 /** JSON as a part of a stored model. */
 export function jsonPart(value: unknown): NamedArrays {
   const data = new TextEncoder().encode(JSON.stringify(value));

@@ -2,7 +2,6 @@
 // changes when pieces that cannot occur in the word are taken away.
 import { scriptOf, scriptShares } from './scripts.js';
 import type { Step, TokenizerSpec } from './spec.js';
-import { openTokenizer } from './tokenizer.js';
 
 /** Below this share of the letters, a script is a stray quotation. */
 const MIN_SHARE = 0.01;
@@ -10,6 +9,7 @@ const MIN_SHARE = 0.01;
 const MIN_LATIN_SHARE = 0.25;
 /** Enough for the common English words. Vocabularies list their commonest pieces first. */
 const COMMON_LATIN = 8000;
+const MAX_KEPT_SHARE = 0.9;
 /** Japanese needs all three, whichever a sample happens to show. */
 const COMPANIONS: Record<string, string[]> = { Hiragana: ['Katakana', 'Han'], Katakana: ['Hiragana', 'Han'] };
 
@@ -20,14 +20,11 @@ export interface PrunedVocabulary {
 }
 
 /**
- * Keeps the tokens of the scripts that `texts` are written in, those that the texts use, those of no script, and
- * the commonest Latin ones. Gives nothing for a vocabulary of merges, whose pieces are bytes and depend on each other.
+ * Keeps the tokens of the scripts that `texts` are written in, those of no script, and the commonest Latin ones.
+ * The texts' own words play no part, since the hub sees which rows are asked for. It gives nothing where little
+ * would be saved, or for a vocabulary of merges, whose pieces are bytes and depend on each other.
  */
-export function pruneVocabulary(
-  spec: TokenizerSpec,
-  texts: readonly string[],
-  { keepsForeignWords = true } = {},
-): PrunedVocabulary | undefined {
+export function pruneVocabulary(spec: TokenizerSpec, texts: readonly string[]): PrunedVocabulary | undefined {
   const { vocab } = spec.model;
   if (spec.model.merges || spec.model.byte_fallback) return undefined;
   const scripts = keptScripts(texts);
@@ -49,18 +46,13 @@ export function pruneVocabulary(
     if (isInScripts(piece) || (isInScripts(piece, 'Latin') && (isLetter || latin++ < COMMON_LATIN)))
       kept.add(id);
   });
-  const foreign = new Set<string>();
-  for (const text of texts) for (const word of text.split(' ')) if (!isInScripts(word)) foreign.add(word);
-  if (keepsForeignWords && foreign.size > 0) {
-    const whole = openTokenizer(spec);
-    for (const word of foreign) for (const id of whole.encode(` ${word}`, Infinity).ids) kept.add(id);
-  }
   if (Array.isArray(vocab)) {
     // An unknown character's score is set below the lowest.
     kept.add(vocab.reduce((lowest, [, score], id) => (score < vocab[lowest][1] ? id : lowest), 0));
     kept.add(Number(spec.model.unk_id ?? 0));
   } else if (typeof spec.model.unk_token === 'string') kept.add(vocab[spec.model.unk_token] ?? 0);
 
+  if (kept.size > MAX_KEPT_SHARE * pieces.length) return undefined;
   const rows = [...kept].sort((a, b) => a - b);
   return { spec: renumber(spec, rows, pieces), rows };
 }

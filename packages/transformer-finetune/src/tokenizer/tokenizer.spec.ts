@@ -41,12 +41,16 @@ test('a vocabulary saved with a byte-order mark and CRLF is the same', async () 
   expect([tokenize('b a'), tokenize.special.pad_token.id]).toEqual([['b', 'a'], 0]);
 });
 
-test('vowel signs survive where the vocabulary has them', async () => {
-  expect((await tokenizerOf(vocabulary('কল', 'কুল')))('কুল')).toEqual(['কুল']);
+test('vowel signs survive where the vocabulary was learnt with them', async () => {
+  expect((await tokenizerOf(vocabulary('\u09c1', 'কল', 'কুল')))('কুল')).toEqual(['কুল']);
   const model = new BinaryWriter();
   for (const piece of ['<unk>', '[CLS]', '[SEP]', '▁কল', '▁কুল'])
     model.tag(1, WireType.LengthDelimited).fork().tag(1, WireType.LengthDelimited).string(piece).join();
   expect((await tokenizerOf({ 'spiece.model': model.finish() }))('কুল')).toEqual(['▁কুল']);
+});
+
+test('a WordPiece list that was converted from another tool is read as its own tokenizer reads it', async () => {
+  expect((await tokenizerOf(vocabulary('##\u09c1', 'কল', 'কুল')))('কুল')).toEqual(['কল']);
 });
 
 test('a cut text is the start of the whole one, and keeps its last separator', async () => {
