@@ -16,7 +16,6 @@ export function writeAt(file: number, source: NodeJS.ArrayBufferView, position: 
     }
   } catch (error) {
     // An error that leaves a worker keeps its cause, but not its code.
-    const { message, code } = error as NodeJS.ErrnoException;
-    throw new Error(message, { cause: { spillCode: code } });
+    throw Object.assign(error as Error, { cause: { spillCode: (error as NodeJS.ErrnoException).code } });
   }
 }

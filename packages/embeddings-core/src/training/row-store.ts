@@ -2,7 +2,7 @@ import { InputError } from '@covtinet/core';
 import { loadKernel, wasmMemory, type WasmMemory } from '@covtinet/core/kernel';
 import { totalmem } from 'node:os';
 
-/** Tests lower these. One Wasm memory ends at 4 GiB, as does one buffer on Node 20. */
+/** Tests lower these. A 32-bit Wasm memory ends at 4 GiB. */
 export const storeLimits = { wasmBytes: 2 ** 32 - 2 ** 20, shardBytes: 2 ** 30 };
 
 /** Left to the kernel's static data. */

@@ -73,8 +73,7 @@ function align(
     sources.forEach(({ words }, source) => {
       if (rank >= words.length) return;
       const word = fold(words[rank]);
-      if (!positions.has(word)) positions.set(word, []);
-      positions.get(word)![source] ??= rank;
+      positions.getOrInsert(word, [])[source] ??= rank;
     });
   }
   const [words, ranks] = [[...positions.keys()], [...positions.values()]];

@@ -38,7 +38,7 @@ export async function solveAnalogies(
     const rowOf = new Map<number, number>();
     let end = answers.length;
     for (; end < questions.length && rowOf.size < WORDS_PER_PASS; end++) {
-      for (const word of questions[end]) if (!rowOf.has(word)) rowOf.set(word, rowOf.size);
+      for (const word of questions[end]) rowOf.getOrInsert(word, rowOf.size);
     }
     const pass = await solvePass(vectors, questions.slice(answers.length, end), rowOf, candidates, control);
     for (const answer of pass) answers.push(answer);
