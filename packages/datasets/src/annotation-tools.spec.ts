@@ -74,7 +74,7 @@ test("Prodigy's rejected and ignored questions are not learnt", async () => {
   const rows = asked(
     ['one', 'a', 'accept'],
     ['one', 'b', 'accept'],
-    ['two', 'a', 'reject'],
+    ['two', 'a', ' Reject'],
     ['three', 'b', 'ignore'],
   );
   expect(await read('binary.jsonl', rows.slice(1))).toEqual([{ text: 'one', label: 'b' }]);

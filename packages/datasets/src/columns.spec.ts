@@ -35,6 +35,7 @@ test.each([
   ['title,author,label', 'body same class', 'body'],
   ['v1,v2,,', 'class body spill spill', 'body'],
   ['0,1', 'body class', 'body'],
+  ['0, 1.0', 'body class', 'body'],
 ])('under %s (%s), training and prediction both read %s', async (header, kinds, read) => {
   const file = saved(header, kinds);
   const texts = Array.from({ length: 30 }, (_, row) =>

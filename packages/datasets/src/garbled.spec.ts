@@ -37,6 +37,11 @@ test.each([
     await expect(Array.fromAsync(chunks)).rejects.toThrow(cause);
 });
 
+test('a garbled file that was joined to a sound one is refused', () =>
+  expect(
+    readExamples(saved([...Array(1000).fill(TEXT), ...Array(1000).fill(misread(TEXT, 'windows-1252'))])),
+  ).rejects.toThrow('mojibake'));
+
 test.each([
   [[...Array(20).fill(TEXT), misread(TEXT, 'windows-1252')], 1],
   [[misread('Le café est fermé', 'windows-1252')], 1],

@@ -3,6 +3,9 @@ import { InputError, note, type RunControl } from '@covtinet/core';
 
 /** The start of a text is enough to judge it by. */
 const JUDGED_LENGTH = 200;
+/** After the first texts, a sample tells the share as well. Judging all would double the time of reading. */
+const FIRST_JUDGED = 200;
+const STRIDE = 37;
 /** Scraped data has the odd garbled text. More than this share is the file's fault. */
 const MOST_GARBLED = 0.1;
 
@@ -49,6 +52,7 @@ export function garbleCheck(
   file: string,
   control: RunControl,
 ): (texts: readonly string[], lineOf: (index: number) => number | undefined) => void {
+  let count = 0;
   let seen = 0;
   let garbled = 0;
   let marked = 0;
@@ -56,7 +60,7 @@ export function garbleCheck(
   return (texts, lineOf) => {
     let first: { index: number; damage: Damage } | undefined;
     texts.forEach((text, index) => {
-      if (text === '') return;
+      if (text === '' || (++count > FIRST_JUDGED && count % STRIDE > 0)) return;
       seen++;
       const start = text.slice(0, JUDGED_LENGTH);
       const damage = damageOf(start);

@@ -35,7 +35,9 @@ function standsApart({ cells }: RawRow, below: RawRow[]): boolean {
 function differsInKind(row: RawRow, below: RawRow[]): boolean {
   const isName = (cell: string): boolean => cell.trim().split(/\s+/).length <= 4 && !/[.!।]$/.test(cell);
   // pandas names columns 0, 1, 2 when they have no names. The labels below may be those numbers too.
-  const counts = row.cells.filter((cell) => !isEmpty(cell)).every((cell, index) => cell === String(index));
+  const counts = row.cells
+    .filter((cell) => !isEmpty(cell))
+    .every((cell, index) => Number(cell.normalize('NFKC')) === index);
   if (counts && row.cells.some((cell, column) => !isEmpty(cell) && describeColumn(below, column).verbal))
     return true;
   if (!row.cells.every(isName) || !standsApart(row, below)) return false;

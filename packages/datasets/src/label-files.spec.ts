@@ -73,6 +73,10 @@ test.each([
     'such labels in a table',
     { 'data.tsv': ROWS.map(({ text, label }, id) => `${id}\t${text}\t__label__${label}\n`).join('') },
   ],
+  [
+    'such labels before another column',
+    { 'data.tsv': ROWS.map(({ text, label }, id) => `${text}\t__label__${label}\t${id}\n`).join('') },
+  ],
   ['JSON pairs', { 'data.json': ROWS.map(Object.values) }],
   ['JSON pairs under a header', { 'data.json': { data: [['text', 'label'], ...ROWS.map(Object.values)] } }],
   [

@@ -128,6 +128,13 @@ test("a workbook's numbers and times are read as Excel shows them", async () => 
   expect(await read('a.xlsx', zipSync(parts))).toEqual([{ text: '2020-03-02', label: '1.1' }]);
 });
 
+test("Python's NaN is a gap, and a spreadsheet's total is no example", async () => {
+  const lines =
+    '{"text": "NaN, they said", "label": 1, "score": -Infinity}\n{"text": "no label", "label": NaN}';
+  expect(await read('a.jsonl', lines)).toEqual([{ text: 'NaN, they said', label: '1' }]);
+  expect(await read('a.csv', 'text,label\ngood,1\ntotal,0\nfine,1\nTotal,2\n')).toHaveLength(3);
+});
+
 test('any texts come back unchanged', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'aক ",;\t\r\n|') }).map((rest) => `x${rest}`);
   await fc.assert(

@@ -9,7 +9,8 @@ import {
 import { dirname } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
 import type { Source } from './bytes.js';
-import { findRoles, idOf, textOf } from './columns.js';
+import { isNumber } from './column-content.js';
+import { findRoles, idOf, textOf, type Roles } from './columns.js';
 import { isEmpty, type RawRow } from './formats/format.js';
 import { garbleCheck } from './garbled.js';
 import { arePlainTexts, openLabelFiles, openPath } from './label-files.js';
@@ -46,6 +47,18 @@ function checkMemory(file: string): void {
   );
 }
 
+/** A spreadsheet's last row may sum the numbers above it, labels included. */
+function isTotal(rows: RawRow[], roles: Roles): boolean {
+  const last = rows.at(-1)!;
+  const [column] = roles.labels;
+  const sum = last.cells[column] ?? '';
+  return (
+    /^\s*((grand )?total|sum|(সর্ব)?মোট):?\s*$/i.test(textOf(last, roles)) &&
+    isNumber(sum) &&
+    rows.every((row) => row === last || row.cells[column] !== sum)
+  );
+}
+
 /** Adds a file's examples, and returns its count of rows. */
 async function addExamples(
   source: Source,
@@ -65,6 +78,7 @@ async function addExamples(
     if (rows.length === 0) throw new InputError('bad-data', 'This file has no rows of data.', { file });
 
     const roles = findRoles(table, rows, settings, true);
+    if (isTotal(rows, roles)) note(settings, `${file}: left out the total on line ${rows.pop()!.line}.`);
     const kept = confirmedRows(table, rows, roles.labels, settings);
     const texts = kept.map((row) => textOf(row, roles));
     garbleCheck(file, settings)(texts, (index) => kept[index].line);

@@ -1,13 +1,21 @@
 // Prodigy saves every question that it asked, with the annotator's `answer`: accept, reject or ignore.
-import { counted, InputError, listed, note, type RunControl } from '@covtinet/core';
+import { counted, InputError, listed, note, rememberWords, type RunControl } from '@covtinet/core';
+import { spellingKey } from '@covtinet/task';
 import type { RawRow } from './formats/format.js';
+import { placeOf } from './options.js';
 import type { Table } from './table.js';
 
-/** The column of verdicts, or -1. */
+const VERDICTS = ['accept', 'reject', 'ignore'];
+const keyOf = rememberWords(spellingKey, 100);
+const verdictOf = ({ cells }: RawRow, column: number): string => keyOf(cells[column] ?? '');
+
+/** The column of verdicts, or -1. Prodigy's hash vouches for it, and otherwise all its values must. */
 export function findVerdicts({ columns }: Table, rows: readonly RawRow[]): number {
-  const column = columns.indexOf('answer');
-  const isVerdict = ({ cells }: RawRow): boolean => /^(accept|reject|ignore|)$/.test(cells[column] ?? '');
-  return column >= 0 && rows.every(isVerdict) && rows.some(({ cells }) => cells[column]) ? column : -1;
+  const column = placeOf('answer', columns);
+  if (column < 0) return -1;
+  const given = [...new Set(rows.map((row) => verdictOf(row, column)))].filter(Boolean);
+  const known = given.filter((verdict) => VERDICTS.includes(verdict));
+  return known.length > 0 && (known.length === given.length || columns.includes('_task_hash')) ? column : -1;
 }
 
 /** The rows whose label the annotator confirmed. Where the verdict is itself the label, those that have one. */
@@ -15,7 +23,7 @@ export function confirmedRows(table: Table, rows: RawRow[], labels: number[], co
   const column = findVerdicts(table, rows);
   if (column < 0) return rows;
   const wanted = labels.includes(column) ? ['accept', 'reject'] : ['accept'];
-  const kept = rows.filter(({ cells }) => wanted.includes(cells[column]));
+  const kept = rows.filter((row) => wanted.includes(verdictOf(row, column)));
   if (kept.length === rows.length) return rows;
   const asked = [...new Set(rows.map(({ cells }) => cells[labels[0]] ?? ''))];
   if (asked.length === 1 && labels.length === 1) {

@@ -48,6 +48,7 @@ test("labels are compared after the repairs that texts get, and in any script's 
     '19',
     '১৯',
     '१९',
+    '1.90E+01',
     'উৎসব',
     'উৎসব',
     'উত্\u200Dসব',

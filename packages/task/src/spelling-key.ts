@@ -13,11 +13,12 @@ function toAsciiDigit(digit: string): string {
 
 /**
  * What the spellings of one label share. It ignores case, spacing, the repairs that texts get, the script of digits, a
- * closing full stop, and the `.0` that pandas adds to whole numbers in a column with a gap.
+ * closing full stop, the `.0` that pandas adds to whole numbers in a column with a gap, and NumPy's `1.0e+00`.
  */
 export function spellingKey(label: string): string {
   return labelKey(repair(label.normalize('NFKC')))
     .replace(/(?![0-9])\p{Nd}/gu, toAsciiDigit)
     .replace(/(?<=[\p{L}\p{M}])[.।]$/u, '')
-    .replace(/^(-?\d+)[.,]0{1,2}$/, '$1');
+    .replace(/^(-?\d+)[.,]0{1,2}$/, '$1')
+    .replace(/^-?\d(\.\d+)?e[+-]\d\d$/, (number) => String(Number(number)));
 }

@@ -22,9 +22,9 @@ export const FORMATS: FormatEntry[] = [
   { extensions: ['.parquet'], signature: /^PAR1\x15/, binary: true, load: () => import('./parquet.js') },
   {
     extensions: [],
-    // A line with more columns than a text and its labels is a table's.
+    // A line with more than one tab is a table's.
     signature:
-      /^(\xEF\xBB\xBF)?\s*([^\t\n"][^\t\n]*[ \t]|"[^\t\n]* )?(__label__[^\s,;"]+[,;]?)(__label__\S+)?( |\t[^\t\n]*\n|\r?\n)/,
+      /^(\xEF\xBB\xBF)?\s*(?=\S)(?![^\n]*\t[^\n]*\t)([^\n"][^\n]*[ \t]|"[^\t\n]* )?(__label__[^\s,;"]+[,;]?)(__label__\S+)?\s/,
     binary: true,
     load: () => import('./fasttext.js'),
   },

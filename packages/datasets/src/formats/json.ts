@@ -13,15 +13,19 @@ const LONGEST_DOCUMENT = 1 << 28;
 const MOST_FIELDS = 1 << 14;
 const REMEDY = 'Write one object a line, such as {"text": "…", "label": "…"}.';
 
-/** A long id would be rounded as a number. */
-function keepDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
-  return Number.isInteger(value) && !Number.isSafeInteger(value) ? context!.source : value;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|-?\d[\d.eE+-]*/g;
+const HAS_ODD_NUMBER = /[:,[]\s*(?:-?\d{16}|NaN|-?Infinity)/;
+
+/** A long id would be rounded, so it is quoted: a reviver is twice as slow. Python writes a gap as NaN, which JSON lacks. */
+function mendNumber(token: string): string {
+  if (token.startsWith('"')) return token;
+  if (/^-?\d{16,}$/.test(token)) return `"${token}"`;
+  return /[NI]/.test(token) ? 'null' : token;
 }
 
 function parse(json: string, file: string, line?: number): unknown {
   try {
-    // A reviver makes parsing several times slower.
-    return JSON.parse(json, /[:,[]\s*-?\d{16}/.test(json) ? keepDigits : undefined);
+    return JSON.parse(HAS_ODD_NUMBER.test(json) ? json.replace(STRING_OR_NUMBER, mendNumber) : json);
   } catch (cause) {
     const reason = (cause as Error).message.replace(/\p{Cc}+/gu, ' ');
     throw new InputError('bad-file', `This is not valid JSON: ${reason}.`, {
