@@ -17,9 +17,9 @@ test('a danda needs no space after it, and a line break ends a sentence', () => 
   expect(splitSentences('এক।দুই\r\n\r\nতিন')).toEqual(['এক।', 'দুই', 'তিন']);
 });
 
-test('only white space is lost', () => {
+test('only white space is lost', async () => {
   const bare = (text: string) => text.replace(/\s/g, '');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...'কলে aA1.।৷?!|"”\n'), size: 'medium' }), (text) => {
       expect(bare(splitSentences(text).join(''))).toBe(bare(text));
     }),

@@ -56,8 +56,8 @@ const text = fc.oneof(
 );
 const runs = { numRuns: Number(process.env.COVTINET_TEST_RUNS ?? 1500) };
 
-test('repairing twice changes nothing, and gives NFC', () => {
-  fc.assert(
+test('repairing twice changes nothing, and gives NFC', async () => {
+  await fc.assert(
     fc.property(text, (input) => {
       const once = repair(input);
       return repair(once) === once && once.normalize('NFC') === once;
@@ -66,8 +66,8 @@ test('repairing twice changes nothing, and gives NFC', () => {
   );
 });
 
-test('normalising twice changes nothing', () => {
-  fc.assert(
+test('normalising twice changes nothing', async () => {
+  await fc.assert(
     fc.property(text, fc.constantFrom(...PRESETS), (input, preset) => {
       const once = normalize(input, { preset });
       return normalize(once, { preset }) === once;
@@ -76,7 +76,7 @@ test('normalising twice changes nothing', () => {
   );
 });
 
-test('the fast scan finds the words of the plain definition', () => {
+test('the fast scan finds the words of the plain definition', async () => {
   const word = fc.oneof(
     fc.string({ unit: bengali, maxLength: 6 }).map((rest) => `ক${rest}`),
     fc.constantFrom('a', 'Zb', '12', '৩৪', 'É', '😷', '中文', '!', '%'),
@@ -84,14 +84,14 @@ test('the fast scan finds the words of the plain definition', () => {
   const joined = fc
     .array(fc.tuple(word, fc.constantFrom('', ' ', ...".,:'’-।\n")))
     .map((all) => all.flat().join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(joined, (input) => tokenize(input).join(' ') === findWords(input).join(' ')),
     runs,
   );
 });
 
-test('maxWords gives the first words', () => {
-  fc.assert(
+test('maxWords gives the first words', async () => {
+  await fc.assert(
     fc.property(text, fc.constantFrom(...PRESETS), fc.nat(5), (input, preset, maxWords) => {
       expect(tokenize(input, { preset, maxWords })).toEqual(tokenize(input, { preset }).slice(0, maxWords));
     }),

@@ -16,8 +16,8 @@ test('uniform draws pass a chi-squared test', () => {
   expect(bins.reduce((sum, count) => sum + (count - 5000) ** 2 / 5000, 0)).toBeLessThan(43.8);
 });
 
-test('a shuffle keeps every item', () => {
-  fc.assert(
+test('a shuffle keeps every item', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.integer()), fc.nat(), (items, seed) => {
       expect(new Random(seed).shuffle([...items]).sort()).toEqual([...items].sort());
     }),

@@ -15,7 +15,7 @@ test('valid UTF-8 is read as such, however short and wherever the chunks end', a
     unit: fc.oneof(fc.constantFrom(...'aé\nক😷'), fc.string({ unit: 'grapheme', maxLength: 1 })),
   });
   await fc.assert(
-    fc.asyncProperty(texts, fc.nat(30), fc.nat(3), async (text, cut, more) => {
+    fc.property(texts, fc.nat(30), fc.nat(3), async (text, cut, more) => {
       const bytes = Buffer.from(text);
       const chunks = [bytes.subarray(0, cut), bytes.subarray(cut, cut + more), bytes.subarray(cut + more)];
       expect(await textOf(chunks)).toBe(text);

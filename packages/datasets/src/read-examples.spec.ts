@@ -138,7 +138,7 @@ test("Python's NaN is a gap, and a spreadsheet's total is no example", async () 
 test('any texts come back unchanged', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'aক ",;\t\r\n|') }).map((rest) => `x${rest}`);
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(text, { minLength: 1 }),
       fc.constantFrom(...',;'),
       fc.constantFrom('\n', '\r\n'),

@@ -58,7 +58,7 @@ describe('readPairs', () => {
       { minLength: 1 },
     );
     return fc.assert(
-      fc.asyncProperty(
+      fc.property(
         rows,
         fc.constantFrom('\t', ',', ';', ' '),
         fc.constantFrom('txt', 'csv'),

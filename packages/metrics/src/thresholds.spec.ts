@@ -2,12 +2,12 @@ import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { tuneThresholds } from './thresholds.js';
 
-test('no other threshold gives a label a better F1', () => {
+test('no other threshold gives a label a better F1', async () => {
   const cases = fc.array(fc.tuple(fc.integer({ min: 1, max: 20 }), fc.boolean()), {
     minLength: 1,
     maxLength: 60,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(cases, (rows) => {
       const f1 = (threshold) => {
         const chosen = rows.filter(([score]) => score / 20 >= threshold);

@@ -30,10 +30,10 @@ test.each([
   ...['1584892365', '1584892365000', '43912', '43912.75', '২২/০৩/২০২০', '২২ মার্চ ২০২০', ' 2020-03-22 '],
 ])('%s is 22 March 2020', (value) => expect(days([value])).toEqual(['2020-03-22']));
 
-test('what Intl writes, in several countries’ ways, comes back', () => {
+test('what Intl writes, in several countries’ ways, comes back', async () => {
   const date = fc.date({ min: new Date('1970-01-01'), max: new Date('2068-01-01'), noInvalidDate: true });
   const ways = fc.constantFrom(['en-US', 'mdy'], ['en-GB', 'dmy'], ['en-IN', 'dmy'], ['bn-BD', 'dmy']);
-  fc.assert(
+  await fc.assert(
     fc.property(
       date,
       ways,
@@ -44,7 +44,7 @@ test('what Intl writes, in several countries’ ways, comes back', () => {
       },
     ),
   );
-  fc.assert(fc.property(fc.string({ unit: 'binary' }), (junk) => typeof readingsOf(junk) === 'object'));
+  await fc.assert(fc.property(fc.string({ unit: 'binary' }), (junk) => typeof readingsOf(junk) === 'object'));
 });
 
 test('one date settles the order for its whole column', () => {

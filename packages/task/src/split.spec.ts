@@ -37,8 +37,8 @@ const withRepeats = fc
   .map((examples) => examples.map((example, id) => ({ ...example, id: `${id}` })));
 const shared = (a: Example[], b: Example[]) => a.filter(({ text }) => b.some((other) => other.text === text));
 
-test('a split loses nothing, keeps repeats together, and leaves every label to train on', () => {
-  fc.assert(
+test('a split loses nothing, keeps repeats together, and leaves every label to train on', async () => {
+  await fc.assert(
     fc.property(withRepeats, fc.constantFrom(0.01, 0.3, 0.99), fc.nat(), (examples, fraction, seed) => {
       const { kept, heldOut } = splitExamples(examples, { fraction, seed });
       expect(idsOf([...kept, ...heldOut])).toEqual(idsOf(examples));
@@ -48,8 +48,8 @@ test('a split loses nothing, keeps repeats together, and leaves every label to t
   );
 });
 
-test('folds hold each example out once, with its repeats, and none is empty', () => {
-  fc.assert(
+test('folds hold each example out once, with its repeats, and none is empty', async () => {
+  await fc.assert(
     fc.property(withRepeats, fc.constantFrom(2, 4), fc.nat(), (examples, count, seed) => {
       const folds = foldExamples(examples, { folds: count, seed });
       expect(idsOf(folds.flatMap(({ heldOut }) => heldOut))).toEqual(idsOf(examples));

@@ -29,37 +29,33 @@ describe('gradients equal finite differences', () => {
       return spreadValues(new Random('weights'), y.shape.map(extent));
     }
     const extent = fc.integer({ min: 1, max: 3 });
-    const property = fc.asyncProperty(
-      fc.record({ n: extent, m: extent }),
-      fc.nat(),
-      async (extents, seed) => {
-        const random = new Random(seed);
-        const values = shapes.map((shape) =>
-          spreadValues(
-            random,
-            shape.map((dim) => extents[dim] ?? dim),
-          ),
-        );
-        const feeds = Object.fromEntries(values.map((value, index) => [`x${index}`, value]));
-        const loss = async () => {
-          const [{ data, shape }] = await forward.run(feeds);
-          const weights = spreadValues(new Random('weights'), shape).data;
-          return data.reduce((total, value, index) => total + value * weights[index], 0);
-        };
-        const slopes = await backward.run(feeds);
-        for (const [which, { data, shape }] of values.entries()) {
-          expect(slopes[which].shape).toEqual(shape);
-          for (const [index, value] of [...data].entries()) {
-            data[index] = value + 0.005;
-            const above = await loss();
-            data[index] = value - 0.005;
-            const below = await loss();
-            data[index] = value;
-            expect(Math.abs(slopes[which].data[index] - (above - below) / 0.01)).toBeLessThan(1e-3);
-          }
+    const property = fc.property(fc.record({ n: extent, m: extent }), fc.nat(), async (extents, seed) => {
+      const random = new Random(seed);
+      const values = shapes.map((shape) =>
+        spreadValues(
+          random,
+          shape.map((dim) => extents[dim] ?? dim),
+        ),
+      );
+      const feeds = Object.fromEntries(values.map((value, index) => [`x${index}`, value]));
+      const loss = async () => {
+        const [{ data, shape }] = await forward.run(feeds);
+        const weights = spreadValues(new Random('weights'), shape).data;
+        return data.reduce((total, value, index) => total + value * weights[index], 0);
+      };
+      const slopes = await backward.run(feeds);
+      for (const [which, { data, shape }] of values.entries()) {
+        expect(slopes[which].shape).toEqual(shape);
+        for (const [index, value] of [...data].entries()) {
+          data[index] = value + 0.005;
+          const above = await loss();
+          data[index] = value - 0.005;
+          const below = await loss();
+          data[index] = value;
+          expect(Math.abs(slopes[which].data[index] - (above - below) / 0.01)).toBeLessThan(1e-3);
         }
-      },
-    );
+      }
+    });
     await fc.assert(property, { numRuns: 4 });
     await Promise.all([forward.dispose(), backward.dispose()]);
   });

@@ -2,12 +2,12 @@ import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { groupByLength } from './length-groups.js';
 
-test('groups hold every sequence once, and none is empty', () => {
+test('groups hold every sequence once, and none is empty', async () => {
   const sequences = fc.array(fc.array(fc.nat(99), { minLength: 1, maxLength: 30 }), {
     minLength: 4,
     maxLength: 20,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(sequences, fc.integer({ min: 1, max: 4 }), (given, count) => {
       const { feeds, order } = groupByLength(given, count);
       const found = [...Array(count).keys()].flatMap((group) => {

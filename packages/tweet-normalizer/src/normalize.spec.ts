@@ -22,10 +22,10 @@ test.each([
   ["This isn't good, I won't go and never dont", 'not good will not go never not'],
 ])('strictly, %j becomes %j', (tweet, expected) => expect(strictTweetWords(tweet).join(' ')).toBe(expected));
 
-test('strict words are lower-case letters, and strict cleaning twice changes nothing', () => {
+test('strict words are lower-case letters, and strict cleaning twice changes nothing', async () => {
   const parts = fc.constantFrom('Good', "can't", ' ', '#', '@a', '9', '😷', '&amp;', 'ooo', '!', 'the');
   const tweet = fc.array(parts).map((list) => list.join(' '));
-  fc.assert(
+  await fc.assert(
     fc.property(tweet, (text) => {
       const words = strictTweetWords(text);
       expect(words.join('')).toMatch(/^[a-z']*$/);
@@ -34,8 +34,8 @@ test('strict words are lower-case letters, and strict cleaning twice changes not
   );
 });
 
-test('any text comes out on one line, trimmed', () => {
-  fc.assert(
+test('any text comes out on one line, trimmed', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'binary' }), (text) => {
       expect(normalizeTweet(text)).not.toMatch(/^\s|\s$|\s\s|[^\S ]/);
     }),

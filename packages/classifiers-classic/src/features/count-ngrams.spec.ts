@@ -16,9 +16,9 @@ const PLAIN = {
   chars: (words) => words.flatMap((word) => windows([...` ${word} `], 2, 5).map((part) => part.join(''))),
 };
 
-test.each(Object.keys(PLAIN))('the counts of %s are those of the n-grams as strings', (kind) => {
+test.each(Object.keys(PLAIN))('the counts of %s are those of the n-grams as strings', async (kind) => {
   const word = fc.string({ unit: fc.constantFrom('a', 'b', 'ক', 'ি', '😷'), minLength: 1, maxLength: 6 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.array(word)), (texts) => {
       const { starts, values, width } = countNgrams(
         texts,

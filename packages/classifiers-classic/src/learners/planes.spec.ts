@@ -27,8 +27,8 @@ const planesOf = ({ planes: { data, shape } }) =>
     ...data.subarray(plane * shape[1], (plane + 1) * shape[1]),
   ]);
 
-test('any number of planes score and learn as dense ones do', () => {
-  fc.assert(
+test('any number of planes score and learn as dense ones do', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 40 }), fc.nat(), (count, seed) => {
       const random = new Random(seed);
       const { rows, dense } = randomRows(5, random);

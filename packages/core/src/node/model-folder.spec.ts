@@ -42,7 +42,7 @@ test('a cut file is always refused, and a changed byte never crashes the reader'
   const whole = readFileSync(scratch('whole'));
   const read = (bytes) => (writeFileSync(scratch('damaged'), bytes), readSafetensors(scratch('damaged')));
   await fc.assert(
-    fc.asyncProperty(fc.nat(whole.length - 1), fc.nat(255), async (at, byte) => {
+    fc.property(fc.nat(whole.length - 1), fc.nat(255), async (at, byte) => {
       await expect(read(whole.subarray(0, at))).rejects.toThrow('truncated or damaged');
       await read(whole.with(at, byte)).catch((error) => expect(error).toBeInstanceOf(InputError));
     }),

@@ -22,7 +22,7 @@ test('the encoded words are those that tokenize gives', async () => {
   const unit = fc.constantFrom(...'aB7 \t.,-\u00a0\u200dকরোনা্য়।😷');
   const preset = fc.constantFrom('standard', 'bclean', 'none');
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.string({ unit, maxLength: 30 })), preset, async (random, normalize) => {
+    fc.property(fc.array(fc.string({ unit, maxLength: 30 })), preset, async (random, normalize) => {
       const texts = ['করোনা', ...random];
       const expected = texts.map((text) => tokenize(text, { preset: normalize }));
       expect(await linesOf(texts, { normalize, minCount: 1 })).toEqual(
@@ -42,8 +42,8 @@ test('rare words and stop words are dropped, but kept words are not', async () =
   expect(await linesOf(['The a b', 'd', 'the a c'], options)).toEqual([['a'], ['a', 'c']]);
 });
 
-test('the alias table draws each word in proportion to its weight', () => {
-  fc.assert(
+test('the alias table draws each word in proportion to its weight', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.integer({ min: 1, max: 1e6 }), { minLength: 1 }), (counts) => {
       const table = noiseTable(Float64Array.from(counts), 0.75);
       const chances = counts.map(() => 0);

@@ -24,9 +24,9 @@ describe('NgramHasher', () => {
     ]);
   });
 
-  it('counts code points and sign-extends bytes', () => {
+  it('counts code points and sign-extends bytes', async () => {
     const hasher = new NgramHasher({ minN: 2, maxN: 5, buckets: 2e6 });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit: 'grapheme' }), (word) => {
         const letters = [...`<${word}>`];
         const ngrams = letters.flatMap((_, at) =>
@@ -38,8 +38,8 @@ describe('NgramHasher', () => {
   });
 });
 
-it('BucketIndex finds what indexOf finds', () => {
-  fc.assert(
+it('BucketIndex finds what indexOf finds', async () => {
+  await fc.assert(
     fc.property(fc.uniqueArray(fc.nat(99), { maxLength: 100, size: 'max' }), (list) => {
       const ids = Int32Array.from(list).sort();
       const [index, all] = [new BucketIndex(ids, 100), [...Array(100).keys()]];

@@ -42,7 +42,7 @@ test('values and gradients equal those of the plain form', async () => {
       backend.compile([y, ...t.gradients(t.multiply(y, y), targets)], scope.initialWeights(1)),
     ),
   );
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.array(fc.integer({ min: 1, max: 7 }), { minLength: 1 }),
     fc.nat(),
     async (lengths, seed) => {

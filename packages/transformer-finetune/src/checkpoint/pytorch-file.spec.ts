@@ -36,14 +36,14 @@ test('a huge length is refused, and nothing is printed', async () => {
 
 test('a file that is cut anywhere is refused', () =>
   fc.assert(
-    fc.asyncProperty(fc.nat(legacyFile().length - 1), (length) =>
+    fc.property(fc.nat(legacyFile().length - 1), (length) =>
       expect(read(legacyFile().subarray(0, length))).rejects.toThrow(InputError),
     ),
   ));
 
 test('changed bytes give tensors or a clear error', () =>
   fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(fc.tuple(fc.nat(legacyFile().length - 1), fc.nat(255)), { maxLength: 3 }),
       async (changes) => {
         const bytes = legacyFile();

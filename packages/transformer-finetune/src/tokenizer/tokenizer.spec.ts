@@ -59,7 +59,7 @@ test('a cut text is the start of the whole one, and keeps its last separator', a
     maxLength: 400,
     size: 'max',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(texts, fc.integer({ min: 3, max: 12 }), (parts, maxLength) => {
       const whole = [...encode(parts.join(''), 1e6).ids];
       const { ids, wasCut } = encode(parts.join(''), maxLength);

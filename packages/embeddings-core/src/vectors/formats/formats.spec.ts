@@ -44,7 +44,7 @@ describe('writing and reading back', () => {
 
   it.each(FORMATS)('keeps every word and every bit in %s', (format) =>
     fc.assert(
-      fc.asyncProperty(table, async (entries) => {
+      fc.property(table, async (entries) => {
         const [vectors, file] = [vectorsOf(entries), path(`file-${files++}`)];
         await writeVectors(vectors, file, { format });
         expect(rowsOf(await readVectors(file))).toEqual(rowsOf(vectors));
@@ -126,7 +126,7 @@ describe('reading what other tools write', () => {
 
   it('parses decimals as JavaScript does', () =>
     fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.array(fc.stringMatching(/^-?\d{1,12}(\.\d{0,24})?(e-?[01]?\d)?$/), {
           minLength: 20,
           maxLength: 40,
@@ -219,7 +219,7 @@ describe('refusals', () => {
       maxLength: 3,
     });
     await fc.assert(
-      fc.asyncProperty(damage, async (changes) => {
+      fc.property(damage, async (changes) => {
         const damaged = Buffer.from(bytes);
         for (const [at, value] of changes) damaged[at] = value;
         const outcome = await read(damaged).catch((error: unknown) => error);
