@@ -54,3 +54,10 @@ export async function tinyCheckpoint(folder, { width = 32, words = WORDS, edit }
   await writeSafetensors(join(folder, 'model.safetensors'), weights, { format: 'pt' });
   return { model: `hf:${folder}`, weights };
 }
+
+/** Made-up words of three letters: 64 in Bengali, and 8,000 in Greek. */
+export function twoScriptWords() {
+  const spell = ([...letters]) =>
+    letters.flatMap((a) => letters.flatMap((b) => letters.map((c) => a + b + c)));
+  return { bengali: spell('কখগঘ'), greek: spell('αβγδεζηθικλμνξοπρτυφ') };
+}

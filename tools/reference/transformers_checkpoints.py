@@ -2,6 +2,7 @@
 
 large FOLDER: one of BERT-large's shape.
 small FOLDER: a small one of each family, and one BERT's weights in each form that PyTorch writes.
+sentences FOLDER: a small sentence-transformers model with every module that is read.
 """
 
 import shutil
@@ -84,6 +85,22 @@ def save_forms(model, root):
     model.save_pretrained(root / "shards", max_shard_size="30KB")
 
 
+def save_sentence_model(root):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer import modules
+
+    save("roberta", root / "plain", SMALL)
+    stack = [
+        modules.Transformer(str(root / "plain"), max_seq_length=12),
+        modules.Pooling(32, ["max", "cls", "mean_sqrt_len_tokens", "mean"]),
+        modules.Dense(128, 24),
+        modules.Normalize(),
+        modules.Dense(24, 10, bias=False, activation_function=torch.nn.Identity()),
+    ]
+    model = SentenceTransformer(modules=stack, prompts={"query": "Query: "}, default_prompt_name="query")
+    model.save(str(root / "stacked"), create_model_card=False)
+
+
 torch.manual_seed(1)
 root = Path(sys.argv[2])
 if sys.argv[1] == "large":
@@ -92,6 +109,8 @@ if sys.argv[1] == "large":
         root,
         {"hidden_size": 1024, "intermediate_size": 4096, "num_hidden_layers": 24, "num_attention_heads": 16},
     )
+elif sys.argv[1] == "sentences":
+    save_sentence_model(root)
 else:
     models = {family: save(family, root / family, SMALL) for family in FAMILIES}
     save_forms(models["bert"], root)

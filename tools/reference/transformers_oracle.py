@@ -2,6 +2,8 @@
 
 tokenize  {model, texts, maxLength?, options?} -> the token ids of each text
 predict   {model, texts} -> {labels, logits} of a sequence classifier
+sentences {model, texts} -> the vectors of sentence-transformers
+layers    {model, texts} -> for each text, the mean of each hidden layer over its tokens
 gradients {model, task, head, ids, targets, out}: loads the weights in the file `head` over the model's, and
           saves the gradients of the loss, in float64, to `out` -> {logits, loss, rounding}. `rounding` is how
           far each gradient moves when PyTorch computes in float32.
@@ -29,6 +31,26 @@ def predict(model, texts):
     assert not report["missing_keys"] and not report["unexpected_keys"], report
     logits = classifier(**tokenizer(texts, padding=True, truncation=True, return_tensors="pt")).logits
     return {"labels": list(classifier.config.id2label.values()), "logits": logits.tolist()}
+
+
+def sentences(model, texts):
+    from sentence_transformers import SentenceTransformer
+
+    encoder = SentenceTransformer(model, device="cpu", model_kwargs={"dtype": torch.float32})
+    return encoder.encode(texts).tolist()
+
+
+@torch.inference_mode()
+def layers(model, texts):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model)
+    encoder = transformers.AutoModel.from_pretrained(model, dtype=torch.float32)
+
+    def means(text):
+        ids = torch.tensor([tokenizer(text)["input_ids"]])
+        result = encoder(ids, output_hidden_states=True)
+        return [states[0].mean(0).tolist() for states in [*result.hidden_states[:-1], result.last_hidden_state]]
+
+    return [means(text) for text in texts]
 
 
 def padded(rows, filler):
@@ -70,10 +92,5 @@ def gradients(model, task, head, ids, targets, out):
     return {"logits": logits, "loss": result.loss.item(), "rounding": rounding}
 
 
-print(
-    json.dumps(
-        {"tokenize": tokenize, "predict": predict, "gradients": gradients}[sys.argv[1]](
-            **json.load(sys.stdin)
-        )
-    )
-)
+jobs = {job.__name__: job for job in [tokenize, predict, sentences, layers, gradients]}
+print(json.dumps(jobs[sys.argv[1]](**json.load(sys.stdin))))

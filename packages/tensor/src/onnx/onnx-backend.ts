@@ -1,13 +1,26 @@
+import { sizeOf } from '@covtinet/core';
 import type { Backend } from '../backend.js';
 import { ResidentTrainer } from '../device/resident-trainer.js';
 import { HostTrainer } from '../host-trainer.js';
-import { constant } from '../operations/leaves.js';
+import { constant, input } from '../operations/leaves.js';
+import { lstm } from '../operations/lstm.js';
+import type { Tensor } from '../tensor.js';
 import { LoopTrainer } from './loop-trainer.js';
 import { onnxProgram } from './onnx-program.js';
 import type { Place } from './session.js';
 import { webgpuResidence } from './webgpu-residence.js';
 
 let residence: ReturnType<typeof webgpuResidence> | undefined;
+
+/** The CUDA provider opens without cuDNN, and misses it only when an operator that needs it runs, as LSTM does. */
+async function runRecurrence(place: Place): Promise<void> {
+  const ones = (...shape: number[]): Tensor => constant(new Float32Array(sizeOf(shape)).fill(1), shape);
+  const weights = { input: ones(4, 1), recurrent: ones(4, 1), bias: ones(4) };
+  // With an input, the operator cannot be computed in advance on the CPU.
+  const states = lstm(input('x', [1, 1, 1]), ones(1, 1), weights, { trainable: false });
+  const program = await onnxProgram([states], { fixed: {} }, place);
+  await program.run({ x: { shape: [1, 1, 1], data: Float32Array.of(1) } }).finally(program.dispose);
+}
 
 /** Each of these fails at once if its device is missing. */
 const TRAINERS: Record<Place['device'], (place: Place) => Promise<Backend['train']>> = {
@@ -16,7 +29,7 @@ const TRAINERS: Record<Place['device'], (place: Place) => Promise<Backend['train
     (state, fixed = {}) =>
       new HostTrainer(state, (outputs, changing) => onnxProgram(outputs, { fixed, changing }, place)),
   async cuda(place) {
-    await (await onnxProgram([constant(Float32Array.of(0))], { fixed: {} }, place)).dispose();
+    await runRecurrence(place);
     return (state, fixed = {}) => new LoopTrainer(state, fixed, place);
   },
   async webgpu(place) {

@@ -4,6 +4,11 @@ import { albertSpec, xlmRobertaSpec } from './sentence-piece.js';
 import { sizeOfVocabulary, tokensOf, type TokenizerFiles, type TokenizerSpec } from '../tokenizer/spec.js';
 import { bertweetSpec, byteLevelSpec, wordPieceSpec } from './vocabulary-files.js';
 
+export interface TokenizerRules {
+  /** For a model that was fine-tuned on the tokens that Python gives, even where those lose vowel signs. */
+  asInPython?: boolean;
+}
+
 type Config = Record<string, unknown>;
 
 /** By the file that tells them apart, in the order that they are tried. BERTweet's tokenizer.json is not its tokenizer. */
@@ -29,7 +34,11 @@ export function tokenizerFileNames(source: Source): string[] {
 }
 
 /** Reads a checkpoint's tokenizer, in whichever form it has. */
-export async function readTokenizer(source: Source, control: RunControl = {}): Promise<TokenizerFiles> {
+export async function readTokenizer(
+  source: Source,
+  control: RunControl = {},
+  { asInPython }: TokenizerRules = {},
+): Promise<TokenizerFiles> {
   const [file] = tokenizerFileNames(source);
   const config = source.has('tokenizer_config.json') ? await readJson(source, 'tokenizer_config.json') : {};
   const other = PARTNERS[file] ? await parseFile(source, PARTNERS[file], (bytes) => bytes) : Buffer.of();
@@ -38,7 +47,7 @@ export async function readTokenizer(source: Source, control: RunControl = {}): P
     // This throws unless the vocabulary has its usual form.
     sizeOfVocabulary(files.spec);
     applyConfig(files.spec, config);
-    if (keepVowelSigns(files.spec))
+    if (!asInPython && keepVowelSigns(files.spec))
       note(
         control,
         'Accent stripping is turned off, since it would drop vowel signs that this vocabulary has.',

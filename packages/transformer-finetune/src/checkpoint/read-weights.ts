@@ -77,7 +77,7 @@ export async function readWeights(
   if (missing.length === 0) return weights;
   throw new InputError(
     'bad-model',
-    `The checkpoint lacks ${missing.length} of the encoder's weights, such as "${missing[0]}".`,
+    `The checkpoint lacks ${missing.length} of the weights that are needed, such as "${missing[0]}".`,
     { file: source.name },
   );
 }

@@ -2,7 +2,7 @@ import { InputError, type RunControl } from '@covtinet/core';
 import { damaged, explainFileError } from '@covtinet/core/node';
 import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, join, posix, resolve } from 'node:path';
 import type { ByteFile } from './byte-file.js';
 
 /** The files of a pretrained model. */
@@ -75,6 +75,17 @@ export async function openSource(reference: string, control: RunControl): Promis
     ).join(),
     has: (file) => isInside(file) && existsSync(join(name, file)),
     path: async (file) => join(name, file),
+  };
+}
+
+/** The files of one of a model's folders. */
+export function within(source: Source, folder: string): Source {
+  const nested = (file: string): string => posix.join(folder, file);
+  return {
+    name: posix.join(source.name, folder),
+    version: source.version,
+    has: (file) => source.has(nested(file)),
+    path: (file) => source.path(nested(file)),
   };
 }
 

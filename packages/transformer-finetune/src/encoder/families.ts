@@ -28,6 +28,8 @@ export interface Family {
   hasDistanceBias?: boolean;
   /** Whether, in a layer with a window, the first token sees all and is seen by all. */
   hasGlobalToken?: boolean;
+  /** Whether a few states are so large that rounding each token's to 8 bits would lose the rest. */
+  hasOutliers?: boolean;
   /** The part whose output has no dropout. */
   undropped?: 'mix' | 'contract';
   classifier: {
@@ -139,6 +141,7 @@ export const FAMILIES: Record<string, Family> = {
     blocks: MODERN_BLOCKS,
     wordTable: 'tok_embeddings',
     layer: (index) => `layers.${index}`,
+    hasOutliers: true,
     isUntyped: true,
     classifier: {
       dense: 'head.dense',

@@ -49,6 +49,9 @@ const ENCODERS: Record<'english' | 'other', EncoderChoice[]> = {
   ],
 };
 
+/** Sentence vectors are compared across files and runs, so their encoder does not depend on the texts. */
+export const SENTENCE_ENCODER = ENCODERS.other[0].reference;
+
 const SAMPLED_TEXTS = 400;
 const SAMPLED_CHARACTERS = 300;
 /** An English encoder reads next to nothing of other scripts. */

@@ -1,5 +1,5 @@
 import type { RunControl } from '@covtinet/core';
-import { widthOf, type Backend, type StoredWeights, type Tensor } from '@covtinet/tensor';
+import { toFloats, widthOf, type Backend, type StoredWeights, type Tensor } from '@covtinet/tensor';
 import { Scope, tokenBatches } from '@covtinet/training';
 import type { EncoderConfig } from '../encoder/config.js';
 import type { EncoderPlan } from '../encoder/encoder.js';
@@ -24,7 +24,7 @@ export async function vectorProgram(
   build: (scope: Scope, plan: EncoderPlan) => Tensor,
 ): Promise<VectorProgram> {
   const vectors = build(new Scope(), { config, layout: packedLayout({ groups: GROUPS }) });
-  const program = await backend.compile([vectors], weights);
+  const program = await backend.compile([vectors], config.family.hasOutliers ? toFloats(weights) : weights);
   return {
     run(ids, control = {}) {
       const compute = async (members: number[]): Promise<Float32Array | Int32Array> => {

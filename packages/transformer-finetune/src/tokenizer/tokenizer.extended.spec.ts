@@ -46,6 +46,7 @@ test.each([
   ['FacebookAI/roberta-base', ['vocab.json', 'merges.txt']],
   ['FacebookAI/xlm-roberta-base', ['sentencepiece.bpe.model']],
   ['albert/albert-base-v2', ['spiece.model']],
+  ['answerdotai/ModernBERT-base', ['tokenizer.json']],
 ])("%s gives Python's ids on WNUT and BEmoC, from tokenizer.json or from %s alone", async (model, files) => {
   const expected = runReference('transformers_oracle.py', ['tokenize'], { model, texts });
   await expectIds(model, expected);

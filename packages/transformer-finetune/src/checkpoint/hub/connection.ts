@@ -1,14 +1,14 @@
 import { InputError, type RunControl } from '@covtinet/core';
 import { HubApiError } from '@huggingface/hub';
-import pRetry from 'p-retry';
+import { setTimeout } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from 'undici';
 import { z } from 'zod';
 import type { HubSettings } from './settings.js';
 
 /** A hub that is silent for this long counts as out of reach. */
 const ANSWER_MS = 5000;
-/** The waits are 0.1, 0.4, 1.6 and 6.4 seconds. */
-const RETRIES = { retries: 4, minTimeout: 100, factor: 4 };
+/** Before each further try. A question gets only the first two. */
+const WAITS_MS = [100, 400, 1600, 6400];
 
 /** Requests about one model. They go through the proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY name. */
 export class Connection {
@@ -45,35 +45,42 @@ export class Connection {
     const brief = (url: string, init?: RequestInit): Promise<Response> =>
       this.request(url, { ...init, signal: AbortSignal.timeout(ANSWER_MS) });
     const hub = { hubUrl: this.settings.endpoint, fetch: brief as unknown as typeof globalThis.fetch };
-    return this.#attempt(() => question(hub), { retries: 2, shouldRetry: ({ error }) => isBusy(error) });
+    return this.#attempt(() => question(hub), WAITS_MS.slice(0, 2), isBusy);
   }
 
-  /** Tries a download again after a fault that may pass. A try after which `hasAdvanced` holds is not counted. */
+  /** Tries a download again after a fault that may pass. The count starts over whenever it `hasAdvanced`. */
   persist<Result>(work: () => Promise<Result>, hasAdvanced = (): boolean => false): Promise<Result> {
-    return this.#attempt(work, {
-      shouldRetry: ({ error }) =>
-        error instanceof HubApiError ? isBusy(error) : !(error instanceof InputError),
-      shouldConsumeRetry: () => !hasAdvanced(),
-    });
+    const mayPass = (error: unknown): boolean => (error instanceof HubApiError ? isBusy(error) : true);
+    return this.#attempt(work, WAITS_MS, mayPass, hasAdvanced);
   }
 
-  async #attempt<Result>(work: () => Promise<Result>, rules: Parameters<typeof pRetry>[1]): Promise<Result> {
+  async #attempt<Result>(
+    work: () => Promise<Result>,
+    waits: readonly number[],
+    mayPass: (error: unknown) => boolean,
+    hasAdvanced?: () => boolean,
+  ): Promise<Result> {
     const { signal } = this.control;
     if (this.settings.isOffline)
       throw new InputError('download-failed', 'This model is not in the cache, and HF_HUB_OFFLINE is set.', {
         file: this.id,
         remedy: 'Unset it for one run, or give a folder.',
       });
-    try {
-      return await pRetry(work, { ...RETRIES, ...rules, signal });
-    } catch (error) {
-      signal?.throwIfAborted();
-      throw error instanceof InputError ? error : explain(error, this.id);
+    for (let failures = 0; ; failures++) {
+      try {
+        return await work();
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (error instanceof InputError) throw error;
+        if (hasAdvanced?.()) failures = 0;
+        if (failures === waits.length || !mayPass(error)) throw explain(error, this.id);
+        await setTimeout(waits[failures], undefined, { signal }).catch(() => signal?.throwIfAborted());
+      }
     }
   }
 }
 
-const isBusy = (error: Error): boolean =>
+const isBusy = (error: unknown): boolean =>
   error instanceof HubApiError && (error.statusCode >= 500 || [408, 429].includes(error.statusCode));
 
 /** Throws the status of a response that is not a success. */
