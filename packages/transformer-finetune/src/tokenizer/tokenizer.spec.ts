@@ -5,6 +5,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { openSource } from '../checkpoint/source.js';
 import { readTokenizer } from '../checkpoint/read-tokenizer.js';
+import { bertweetSpec } from '../checkpoint/vocabulary-files.js';
 import { tokensOf } from './spec.js';
 import { openTokenizer } from './tokenizer.js';
 
@@ -78,3 +79,10 @@ test.each([
   [{ 'spiece.model': 'not a model' }, /spiece.model: This file is truncated or damaged/],
   [{ 'vocab.json': '{}' }, /has no merges.txt/],
 ])('%j is refused', (files, message) => expect(tokenizerOf(files)).rejects.toThrow(message));
+
+test("BERTweet's letters merge even if the vocabulary lacks them alone", () => {
+  const bytes = (text) => new TextEncoder().encode(text);
+  const { encode } = openTokenizer(bertweetSpec(bytes('two 1\nw@@ 1\n'), bytes('t w 1\ntw o</w> 1\n')));
+  // <s> two <unk> w@@ <unk> </s>
+  expect([...encode('two owt', 10).ids]).toEqual([0, 4, 3, 5, 3, 2]);
+});

@@ -24,10 +24,22 @@ function useCharacterMaps(normalizer?: Normalizer | null): void {
   normalizer?.normalizers?.forEach(useCharacterMaps);
 }
 
+/**
+ * BERTweet merges first and looks up after, whereas the library drops an unlisted letter before it merges.
+ * So each letter that can merge is listed, under the unknown token's id.
+ */
+function withMergingLetters(model: TokenizerSpec['model']): TokenizerSpec['model'] {
+  if (model.end_of_word_suffix !== '</w>') return model;
+  const vocab = model.vocab as Record<string, number>;
+  const unknown = vocab[model.unk_token as string];
+  const letters = (model.merges as string[][]).flat().filter((piece) => /^.(<\/w>)?$/su.test(piece));
+  return { ...model, vocab: { ...Object.fromEntries(letters.map((letter) => [letter, unknown])), ...vocab } };
+}
+
 export function openTokenizer(spec: TokenizerSpec): TextEncoder {
   let tokenizer: Tokenizer;
   try {
-    tokenizer = new Tokenizer(spec, {});
+    tokenizer = new Tokenizer({ ...spec, model: withMergingLetters(spec.model) }, {});
     useCharacterMaps(tokenizer.normalizer as Normalizer | null);
     if (tokenizer.encode('').ids.length !== 2)
       throw new RangeError('it does not put a text between two separators');
