@@ -33,9 +33,9 @@ const SPECS = {
 
 test.each(Object.keys(SPECS))(
   '%s splits any text of the kept script as the whole vocabulary does',
-  (type) => {
+  async (type) => {
     const pieces = fc.uniqueArray(stringsOf([...'কখাি1!ж'], 3), { minLength: 10, maxLength: 60 });
-    fc.assert(
+    await fc.assert(
       fc.property(pieces, fc.array(stringsOf([...'কখগাি1! '], 12), { maxLength: 8 }), (own, texts) => {
         const whole = SPECS[type]([...GREEK, ...own]);
         const { spec, rows } = pruneVocabulary(whole, ['কখ']);
