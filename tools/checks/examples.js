@@ -46,7 +46,7 @@ export async function writeExampleFiles(folder) {
   const corpus = sample.map(({ text }) => `${text}\n`).join('');
   for (const name of ['corpus.txt', 'unlabelled.txt', 'tweets.txt']) put(name, corpus);
   put('corpus/1.txt.gz', gzipSync(corpus));
-  put('cases.csv', 'date,cases\n2020-03-01,1\n2020-04-01,5\n2020-05-01,9\n');
+  put('cases.csv', 'date,cases\n2020-03-01,1\n2020-04-01,5\n2020-05-01,3\n');
   const vectors = await trainGlove(join(folder, 'corpus.txt'), { minCount: 1, dim: 20 });
   for (const name of ['vectors.bin', 'glove.bin', 'fasttext.bin', 'glove.vec'])
     await writeVectors(vectors, join(folder, 'vectors', name));

@@ -21,8 +21,13 @@ export class PythonSession {
     this.#finished = openSync(this.#path('finished'), 'r');
     this.#python = spawn(python, [referencePath('serve.py'), this.#folder], {
       stdio: ['pipe', log, log, writer],
-      // Without cached bytecode, each import of Transformers takes several times as long.
-      env: { ...process.env, PYTHONDONTWRITEBYTECODE: '' },
+      env: {
+        ...process.env,
+        // Without cached bytecode, each import of Transformers takes several times as long.
+        PYTHONDONTWRITEBYTECODE: '',
+        // Specs run side by side, and OpenMP's threads spin while they wait for a core.
+        OMP_NUM_THREADS: '1',
+      },
     });
     this.#python.on('error', () => undefined);
     this.#python.stdin.on('error', () => undefined);

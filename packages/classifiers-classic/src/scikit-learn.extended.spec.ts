@@ -3,6 +3,7 @@ import { readExamples } from '@covtinet/datasets';
 import { cleanText } from '@covtinet/task/presets';
 import { covtinet } from '../../../tools/jest/command-line.js';
 import { dataPath, runReference } from '../../../tools/jest/references.js';
+import { forRelease } from '../../../tools/jest/release.js';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
 
 const path = scratchFolder();
@@ -10,8 +11,10 @@ const CASES = [
   { model: 'naive-bayes', features: ['words'], weighting: 'counts', seeds: 1 },
   { model: 'svm', features: ['words', 'chars'], wordNgrams: 2, cost: 0.25, seeds: 1 },
   { model: 'logistic', features: ['words'], wordNgrams: 2, cost: 5, seeds: 1 },
-  { model: 'tree', features: ['words'], seeds: 8 },
-  { model: 'forest', features: ['words'], trees: 40, seeds: 4 },
+  ...forRelease([
+    { model: 'tree', features: ['words'], seeds: 8 },
+    { model: 'forest', features: ['words'], trees: 40, seeds: 4 },
+  ]),
 ];
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 

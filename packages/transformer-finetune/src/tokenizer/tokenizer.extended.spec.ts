@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { readExamples } from '@covtinet/datasets';
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dataPath, runReference } from '../../../../tools/jest/references.js';
+import { forRelease } from '../../../../tools/jest/release.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { openSource } from '../checkpoint/source.js';
 import { readTokenizer } from '../checkpoint/read-tokenizer.js';
@@ -29,6 +30,11 @@ beforeAll(async () => {
   );
   texts = [...AWKWARD, ...[...wnut, ...bemoc].map(({ text }) => text)];
   expect(texts).toHaveLength(AWKWARD.length + 10_000 + 6243);
+  const isInSample = (at) => at < AWKWARD.length || at % 10 === 0;
+  texts = [
+    ...texts.filter((_, at) => isInSample(at)),
+    ...forRelease(texts.filter((_, at) => !isInSample(at))),
+  ];
 });
 
 async function expectIds(source, expected, maxLength = 100_000) {
