@@ -29,9 +29,7 @@ test.each([
     "require.resolve('onnxruntime-node')",
   );
   expect(found).toContain(installed);
-  const specs = ['tensor', 'training', 'classifiers-dl', 'transformer-finetune'].map(
-    (name) => `packages/${name}/`,
-  );
+  const specs = ['tensor', 'training', 'classify', 'transformer-finetune'].map((name) => `packages/${name}/`);
   await expect(npm(copy, 'run', 'jest', '--', ...specs)).resolves.toBeDefined();
 });
 
