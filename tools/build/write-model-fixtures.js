@@ -1,6 +1,6 @@
 // Adds a small model of each kind, with its scores, to a folder that every later version must open.
 // Usage: write-model-fixtures.js packages/classify/fixtures/format-N. Models that are there stay as they are.
-import { combineModels, load, MODEL_NAMES, train } from '@covtinet/classify';
+import { combineModels, load, train } from '@covtinet/classify';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,14 +18,16 @@ writeFileSync(vectors, words.map((word, at) => `${word} ${Math.sin(at)} ${Math.c
 const { model: encoder } = await tinyCheckpoint(join(scratch, 'tiny-bert'), { width: 8, words });
 
 const fit = { epochs: 20, learningRate: 0.01 };
-const network = { ...fit, dim: 8, filters: 4, units: 4, depth: 1, fineTune: false };
+const network = { ...fit, dim: 8, fineTune: false };
 const named = (names, options) => Object.fromEntries(names.map((model) => [model, { ...options, model }]));
 const MODELS = {
-  ...named(MODEL_NAMES.slice(0, MODEL_NAMES.indexOf('naive-bayes')), network),
-  ...named(['naive-bayes', 'svm', 'logistic', 'tree', 'forest'], { trees: 5 }),
-  'covtinet-fine-tuned-pca': { ...network, fineTune: true, fusion: 'pca', normalize: 'bclean' },
-  'a-bilstm-tfidf': { ...network, model: 'a-bilstm', input: 'tfidf' },
-  'cnn-multi-label': { ...network, model: 'cnn', multiLabel: true },
+  ...named(['covtinet', 'cnn', 'acnn'], { ...network, filters: 4 }),
+  ...named(['dcnn', 'vdcnn'], { ...network, filters: 4, depth: 1 }),
+  ...named(['lstm', 'bilstm', 'a-bilstm'], { ...network, units: 4 }),
+  ...named(['naive-bayes', 'svm', 'logistic', 'tree']),
+  forest: { model: 'forest', trees: 5 },
+  'a-bilstm-tfidf': { ...fit, model: 'a-bilstm', input: 'tfidf', dim: 8, units: 4 },
+  'cnn-multi-label': { ...network, model: 'cnn', filters: 4, multiLabel: true },
   'svm-vectors': { model: 'svm', vectors },
   transformer: { ...fit, model: encoder },
   'bert-bilstm': { ...fit, model: 'bert-bilstm', encoder, units: 4, recurrentEpochs: 4, normalize: 'none' },

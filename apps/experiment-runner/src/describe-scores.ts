@@ -1,27 +1,48 @@
-import type { TrainingSummary } from '@covtinet/classify';
-import type { ClassificationScores } from '@covtinet/metrics';
+import type { Evaluation, TrainingSummary } from '@covtinet/classify';
 import { percent, plain, table } from './terminal.js';
 
-export function describeScores(scores: ClassificationScores): string {
+/** A confusion matrix of more labels is wider than any terminal. `--json` has it. */
+const MOST_CONFUSED_LABELS = 30;
+
+function describeAbstention({
+  inScope,
+  outOfScope,
+  accuracy,
+}: NonNullable<Evaluation['abstention']>): string {
+  const share = ({ examples, declined }: typeof inScope): string =>
+    `${percent(declined / examples)} of ${examples}`;
+  const others = outOfScope.examples > 0 ? `, and ${share(outOfScope)} out of scope` : '';
+  return `Declined ${share(inScope)} texts in scope${others}. Accuracy on the others in scope: ${percent(accuracy)}`;
+}
+
+export function describeScores(scores: Evaluation): string {
   const { examples, accuracy, macroF1, weightedF1, labels, perLabel, confusion } = scores;
   const rows = labels.map((label) => {
     const { precision, recall, f1, support } = perLabel[label];
     return [label, percent(precision), percent(recall), percent(f1), support];
   });
   const perLabelTable = table([['label', 'precision', 'recall', 'F1', 'examples'], ...rows]);
-  if (scores.multiLabel) {
-    return `Micro-F1 ${percent(scores.microF1)}, macro-F1 ${percent(macroF1)}, exact matches ${percent(accuracy)} on ${examples} examples\n\n${perLabelTable}`;
-  }
-  return [
-    `Accuracy ${percent(accuracy)}, macro-F1 ${percent(macroF1)}, weighted F1 ${percent(weightedF1)} on ${examples} examples`,
-    perLabelTable,
-    table([['true \\ predicted', ...labels], ...confusion.map((row, index) => [labels[index], ...row])]),
-  ].join('\n\n');
+  const headline = scores.multiLabel
+    ? `Micro-F1 ${percent(scores.microF1)}, macro-F1 ${percent(macroF1)}, exact matches ${percent(accuracy)}`
+    : `Accuracy ${percent(accuracy)}, macro-F1 ${percent(macroF1)}, weighted F1 ${percent(weightedF1)}`;
+  const summary = [
+    `${headline} on ${examples} examples`,
+    `Calibration error ${scores.calibrationError.toFixed(3)}`,
+  ];
+  if (scores.abstention) summary.push(describeAbstention(scores.abstention));
+  const parts = [summary.join('\n'), perLabelTable];
+  if (!scores.multiLabel && labels.length <= MOST_CONFUSED_LABELS)
+    parts.push(
+      table([['true \\ predicted', ...labels], ...confusion.map((row, index) => [labels[index], ...row])]),
+    );
+  return parts.join('\n\n');
 }
 
 export function describeTraining(summary: TrainingSummary, folder: string): string {
-  const { kind, examples, labels, test, crossValidation } = summary;
-  const parts = [`Saved ${kind} to ${folder}: ${examples} rows, labels ${plain(labels.join(', '))}`];
+  const { kind, examples, skipped, labels, test, crossValidation } = summary;
+  const parts = [
+    `Saved ${kind} to ${folder}: ${examples - skipped} rows, labels ${plain(labels.join(', '))}`,
+  ];
   if (test) parts.push(describeScores(test));
   if (crossValidation) {
     const named = [...crossValidation.folds.entries()].map(([index, fold]) => [index + 1, fold] as const);

@@ -46,22 +46,6 @@ const FLAGS = {
   normalize: () => [
     new Option('--normalize <preset>', `${PRESET_NAMES} (default: standard, or none for a transformer)`),
   ],
-  fit: () => [
-    new Option('--epochs <n>', 'the most passes over the data').argParser(number),
-    new Option('--patience <n>', 'stop after this many epochs without a better validation score').argParser(
-      number,
-    ),
-    new Option('--batch-size <n>', 'texts in one batch').argParser(number),
-    new Option('--accumulation <n>', 'batches in one update').argParser(number),
-    new Option('--learning-rate <x>', 'peak learning rate of AdamW').argParser(number),
-    new Option('--warmup <x>', 'share of the steps over which the learning rate rises').argParser(number),
-    new Option('--schedule <name>', 'linear (default), cosine or constant'),
-  ],
-  memory: () => [
-    new Option('--memory <gigabytes>', "what training may take (default: all the machine's)").argParser(
-      number,
-    ),
-  ],
   multiLabel: () => [
     new Option('--multi-label', 'a text may have any number of labels: a field such as a;b, or 0/1 columns'),
   ],
@@ -72,6 +56,12 @@ const FLAGS = {
     ).argParser(number),
   ],
   int8: () => [new Option('--int8', 'use 8-bit weights: faster, and slightly less exact')],
+  abstain: () => [
+    new Option(
+      '--abstain <rate>',
+      'decline unfamiliar texts: about this share of texts like the training ones',
+    ).argParser(number),
+  ],
   seed: () => [new Option('--seed <n>', 'seed of every random choice').argParser(number)],
   threads: () => [new Option('--threads <n>', 'threads to use (default: one a core)').argParser(number)],
   engine: () => [
@@ -86,4 +76,25 @@ const FLAGS = {
 export function addFlags(command: Command, ...groups: (keyof typeof FLAGS)[]): Command {
   for (const option of groups.flatMap((group) => FLAGS[group]())) command.addOption(option);
   return command;
+}
+
+const lateFlags = new Map<string, () => Promise<void>>();
+
+/** Flags that come from schemas take a while to load, so `add` runs only if this command is run or explained. */
+export function whenChosen(command: Command, add: () => Promise<void>): void {
+  lateFlags.set(command.name(), add);
+}
+
+/** Call this with the program's arguments before they are parsed. */
+export async function completeFlags([first, second]: string[]): Promise<void> {
+  await lateFlags.get(first === 'help' ? second : first)?.();
+}
+
+/** Libraries name their options in backticks. This gives a function that puts a command's flags in their place. */
+export function flagNamer({ options }: Command): (message: string) => string {
+  const flags = new Map(
+    options.filter(({ negate }) => !negate).map((option) => [option.attributeName(), option.long!]),
+  );
+  return (message) =>
+    message.replace(/`(\w+)(?:\.\d+)?`/g, (quoted, name: string) => flags.get(name) ?? quoted);
 }

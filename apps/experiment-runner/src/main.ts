@@ -15,6 +15,7 @@ import * as run from './commands/run.js';
 import * as train from './commands/train.js';
 import * as vectors from './commands/vectors.js';
 import { exitCodeOf } from './failure.js';
+import { completeFlags, flagNamer } from './flags.js';
 import { display, explainStdoutError } from './terminal.js';
 
 const { version, description } = createRequire(import.meta.url)('../package.json');
@@ -45,8 +46,10 @@ process.stdout.on('error', async (error: NodeJS.ErrnoException) => {
 // A job is worth more than its progress lines.
 process.stderr.on('error', () => undefined);
 
-program
-  .parseAsync()
+program.hook('preAction', (_, command) => void (display.reword = flagNamer(command)));
+
+completeFlags(process.argv.slice(2))
+  .then(() => program.parseAsync())
   .catch(async (error: unknown) => {
     // Commander has already printed its message.
     process.exitCode = error instanceof CommanderError ? error.exitCode && 2 : await exitCodeOf(error);

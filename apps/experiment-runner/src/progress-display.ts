@@ -9,6 +9,8 @@ const compact = (value: number): string =>
 
 /** Shows a bar with rate and time left on a terminal, and occasional lines elsewhere. */
 export class ProgressDisplay {
+  /** Applied to every line. */
+  reword = (message: string): string => message;
   #bar?: cliProgress.SingleBar;
   #stage?: { name: string; since: number; from: number; lastLine: number };
 
@@ -32,7 +34,7 @@ export class ProgressDisplay {
 
   line(message: string): void {
     this.clear();
-    this.stream.write(`${message.replace(/[^\P{Cc}\n]+/gu, ' ')}\n`);
+    this.stream.write(`${this.reword(message).replace(/[^\P{Cc}\n]+/gu, ' ')}\n`);
   }
 
   clear(): void {

@@ -1,20 +1,111 @@
+import { defineKind, vectorsOption, type ModelKind } from '@covtinet/classifiers-core';
+import { withDefaults } from '@covtinet/core';
+import type { z } from 'zod';
 import type { Learner } from './learners/learner.js';
-import { logistic } from './learners/logistic.js';
-import { naiveBayes } from './learners/naive-bayes.js';
-import { svm } from './learners/svm.js';
-import { forest, tree } from './learners/trees.js';
-import type { FeatureSettings, LearnerSettings } from './settings.js';
+import { featureSettings, featuresOption, learnerSettings, type FeatureSettings } from './settings.js';
 
-export const KIND_NAMES = ['naive-bayes', 'svm', 'logistic', 'tree', 'forest'] as const;
-
-/** The models of this package, and where their defaults differ from the schema's. */
-export const KINDS: Record<
-  (typeof KIND_NAMES)[number],
-  { learner: Learner; defaults: Partial<FeatureSettings & LearnerSettings> }
-> = {
-  'naive-bayes': { learner: naiveBayes, defaults: { weighting: 'counts' } },
-  svm: { learner: svm, defaults: { features: ['words', 'chars'], wordNgrams: 2, cost: 0.25 } },
-  logistic: { learner: logistic, defaults: { features: ['words', 'chars'], wordNgrams: 2, cost: 5 } },
-  tree: { learner: tree, defaults: {} },
-  forest: { learner: forest, defaults: {} },
+type Features = FeatureSettings['features'];
+type FeatureOptions = Omit<typeof featureSettings.shape, 'features'> & {
+  features: ReturnType<typeof featuresOption>;
 };
+type Chosen = { features?: Features; vectors?: readonly unknown[] };
+
+interface ClassicKind<Name, Own> {
+  name: Name;
+  about: string;
+  learner(): Promise<Learner>;
+  options: Own;
+  features: Features;
+  defaults?: Partial<Pick<FeatureSettings, 'wordNgrams' | 'weighting'>>;
+  softLabels?: boolean;
+  usualScale?: number;
+}
+
+/** A learner over n-grams or mean word vectors. Its code loads when it is first used. */
+function classicKind<const Name extends string, Own extends z.ZodRawShape>({
+  learner,
+  options,
+  features: usual,
+  defaults = {},
+  ...traits
+}: ClassicKind<Name, Own>): ModelKind<Name, FeatureOptions & Own> {
+  const featuresOf = ({ features, vectors = [] }: Chosen): Features =>
+    features ?? (vectors.length > 0 ? ['vectors'] : usual);
+  const kind = defineKind({
+    ...traits,
+    options: {
+      ...withDefaults(featureSettings.shape, defaults),
+      features: featuresOption(usual),
+      ...(options as object),
+    },
+    // A text takes some microseconds, so a chunk can be large.
+    serving: { chunkCharacters: 200_000 },
+    unused(settings) {
+      const features = featuresOf(settings);
+      const lacking = (...wanted: Features): string | false =>
+        !wanted.some((feature) => features.includes(feature)) && `\`features\` has no ${wanted.join(' or ')}`;
+      return {
+        wordNgrams: lacking('words'),
+        charNgrams: lacking('chars'),
+        weighting: lacking('words', 'chars'),
+        vectors: lacking('vectors'),
+      };
+    },
+    async fit(task, settings, context) {
+      const [{ fitClassic }, own] = await Promise.all([import('./fit-classic.js'), learner()]);
+      return fitClassic(own, task, { ...settings, features: featuresOf(settings) }, context);
+    },
+    async open(model) {
+      const [{ openClassic }, own] = await Promise.all([import('./open-classic.js'), learner()]);
+      return openClassic(own, model);
+    },
+  });
+  return kind as unknown as ModelKind<Name, FeatureOptions & Own>;
+}
+
+const { cost, smoothing, trees, maxDepth } = learnerSettings.shape;
+const vectors = vectorsOption;
+
+export const CLASSIC_KINDS = [
+  classicKind({
+    name: 'svm',
+    about: 'a linear support vector machine',
+    learner: async () => (await import('./learners/svm.js')).svm,
+    options: { ...withDefaults({ cost }, { cost: 0.25 }), vectors },
+    features: ['words', 'chars'],
+    defaults: { wordNgrams: 2 },
+    usualScale: 4,
+  }),
+  classicKind({
+    name: 'logistic',
+    about: 'logistic regression',
+    learner: async () => (await import('./learners/logistic.js')).logistic,
+    options: { ...withDefaults({ cost }, { cost: 5 }), vectors },
+    features: ['words', 'chars'],
+    defaults: { wordNgrams: 2 },
+    softLabels: true,
+  }),
+  classicKind({
+    name: 'naive-bayes',
+    about: 'multinomial naive Bayes',
+    learner: async () => (await import('./learners/naive-bayes.js')).naiveBayes,
+    options: { smoothing },
+    features: ['words'],
+    defaults: { weighting: 'counts' },
+    softLabels: true,
+  }),
+  classicKind({
+    name: 'tree',
+    about: 'a decision tree',
+    learner: async () => (await import('./learners/trees.js')).tree,
+    options: { maxDepth, vectors },
+    features: ['words'],
+  }),
+  classicKind({
+    name: 'forest',
+    about: 'a random forest',
+    learner: async () => (await import('./learners/trees.js')).forest,
+    options: { trees, maxDepth, vectors },
+    features: ['words'],
+  }),
+] as const;

@@ -4,6 +4,7 @@ import { PackedVectors } from '@covtinet/embeddings-core';
 /** Word vectors as a network takes them. */
 export interface Embedding {
   readonly dim: number;
+  knows(word: string): boolean;
   /** [words, dim] */
   rowsOf(words: readonly string[]): Float32Array;
 }
@@ -19,8 +20,10 @@ export function openEmbedding(arrays: NamedArrays): Embedding {
   if (!(centre instanceof Float32Array) || centre.length !== dim) {
     throw new InputError('bad-model', "The centre of the model's word vectors is missing or damaged.");
   }
+  const scratch = new Float32Array(dim);
   return {
     dim,
+    knows: (word) => vectors.lookup(word, scratch, 0),
     rowsOf(words) {
       const rows = new Float32Array(words.length * dim);
       words.forEach((word, index) => {

@@ -1,5 +1,6 @@
-import { InputError, note, type RunControl } from '@covtinet/core';
-import type { ExportFiles, StoredModel } from '@covtinet/core/node';
+import type { ExportRequest } from '@covtinet/classifiers-core';
+import { InputError, note, type RunControl, type StoredModel } from '@covtinet/core';
+import type { ExportFiles } from '@covtinet/core/node';
 import { wordsOf } from '@covtinet/task/presets';
 import { PackedVectors } from '@covtinet/embeddings-core';
 import {
@@ -14,31 +15,27 @@ import {
   widthOf,
   type Weights,
 } from '@covtinet/tensor';
-import { exportedGroup, Scope } from '@covtinet/training';
+import { calibratedLogits, exportedGroup, Scope } from '@covtinet/training';
+import type { Body } from './architectures/architecture.js';
 import { describedBy, networkParts, vectorsPart } from './stored-network.js';
 import { logitsOf, vectorFeeds, wordVectors, type WordNetworkParts } from './word-network.js';
 
 /** Words whose vectors are worked out in one run. */
 const CHUNK = 8192;
 
-export interface ExportNetworkOptions extends RunControl {
-  format: 'hf' | 'onnx';
-  int8?: boolean;
-  /** Texts whose words join the vocabulary, with the vectors that their character n-grams give. */
-  texts?: Iterable<string>;
-}
-
 /** The files of a network for ONNX Runtime: the graph, with a table of the words that `vocab.json` lists. */
-export async function exportNetwork(
+export async function exportWith(
+  body: Body,
   model: StoredModel,
-  { format, int8, texts = [], ...control }: ExportNetworkOptions,
+  { format, int8, texts = [], ...control }: ExportRequest,
 ): Promise<ExportFiles> {
-  const { kind, preprocessing, settings } = describedBy(model.manifest);
+  const { kind } = model.manifest;
+  const { preprocessing, settings } = describedBy(model.manifest);
   if (format !== 'onnx')
     throw new InputError('bad-option', `Transformers has no class for a ${kind} model.`, {
-      remedy: 'Use --format onnx.',
+      remedy: 'Set `format` to onnx.',
     });
-  const parts = networkParts(model);
+  const parts = networkParts(body, model);
   // The empty word, number 0, stands for padding and for every word that is not listed.
   const known = new Set(['', ...(parts.learned?.terms ?? [])]);
   parts.embeddings.forEach((_, index) =>
@@ -72,7 +69,11 @@ export async function exportNetwork(
       maxLength: settings.maxLength,
     },
     'vocab.json': JSON.stringify(words),
-    'onnx/model.onnx': await exportOnnx({ logits }, { ...weights, ...tables }, { int8 }),
+    'onnx/model.onnx': await exportOnnx(
+      { logits: calibratedLogits(logits, model.manifest) },
+      { ...weights, ...tables },
+      { int8 },
+    ),
   };
 }
 

@@ -1,21 +1,23 @@
+import type { TrainOptionsOf } from '@covtinet/classifiers-core';
+import { loadModel, trainModel, type LoadOptions } from '@covtinet/classifiers-core/node';
 import type { AnyExample, Classifier } from '@covtinet/core';
-import type { ZodObject } from 'zod';
-import type { TrainNetworkOptions } from './train/options.js';
+import { catalog } from './catalog.js';
+import type { NETWORK_KINDS } from './kinds.js';
 
-export { exportNetwork } from './export.js';
-export type { ExportNetworkOptions } from './export.js';
-export { loadNetwork } from './neural-classifier.js';
-export type { TrainNetworkOptions };
+export type { Classifier, LoadOptions };
+export type TrainNetworkOptions = TrainOptionsOf<(typeof NETWORK_KINDS)[number], 'covtinet'>;
 
-/** Trains CovTiNet or another network over words. The training code loads here, so a program that only predicts starts sooner. */
-export async function trainNetwork(
-  examples: readonly AnyExample[],
+/** Trains CovTiNet (the default) or another network over words. */
+export function trainNetwork<Label extends string>(
+  examples: readonly AnyExample<Label>[],
   options?: TrainNetworkOptions,
-): Promise<Classifier> {
-  return (await import('./train/train-network.js')).trainNetwork(examples, options);
+): Promise<Classifier<Label>> {
+  return trainModel(catalog, examples, options);
 }
 
-/** The schema of `trainNetwork`'s settings. */
-export async function networkOptions(): Promise<ZodObject> {
-  return (await import('./train/options.js')).settingsSchema;
+export function loadNetwork<Label extends string = string>(
+  folder: string,
+  options?: LoadOptions,
+): Promise<Classifier<Label>> {
+  return loadModel(catalog, folder, options);
 }

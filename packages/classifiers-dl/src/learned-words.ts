@@ -2,11 +2,10 @@
 import { InputError, tally, type NamedArrays } from '@covtinet/core';
 import { input, multiply, type Feeds, type Tensor } from '@covtinet/tensor';
 import { normal, type Scope } from '@covtinet/training';
+import type { InputFeature } from './settings.js';
 
 /** How many words make one term. */
-const TERM_WORDS = { vectors: 1, words: 1, tfidf: 1, '2-gram': 2, '3-gram': 3 };
-export type InputFeature = keyof typeof TERM_WORDS;
-export const INPUT_FEATURES = Object.keys(TERM_WORDS) as InputFeature[];
+const TERM_WORDS: Record<InputFeature, number> = { vectors: 1, words: 1, tfidf: 1, '2-gram': 2, '3-gram': 3 };
 
 /** At 100 dimensions, this keeps the table within 80 MB. */
 const MAX_TERMS = 200_000;
@@ -27,7 +26,7 @@ export function chooseTerms(texts: readonly string[][], feature: InputFeature, d
     .slice(0, MAX_TERMS);
   if (chosen.length === 0)
     throw new InputError('bad-data', `No term of the "${feature}" input is in two texts.`, {
-      remedy: 'Use --input vectors.',
+      remedy: 'Set `input` to vectors.',
     });
   // A term's frequency is in how often it enters the sequence, so only the inverse document frequency is a weight.
   const rarities = chosen.map(([, count]) =>
@@ -51,9 +50,13 @@ export class LearnedWords {
   constructor({ text, scales, dim }: NamedArrays) {
     if (!(text?.data instanceof Uint8Array && scales?.data instanceof Float32Array && dim))
       throw new InputError('bad-model', "The model's vocabulary is missing.");
-    this.terms = Buffer.from(text.data).toString().split('\n');
+    this.terms = new TextDecoder().decode(text.data.slice()).split('\n');
     this.#rowOf = new Map(this.terms.map((term, row) => [term, row]));
     [this.#scales, this.#dim] = [scales.data, dim.data[0]];
+  }
+
+  knows(term: string): boolean {
+    return this.#rowOf.has(term);
   }
 
   /** [words, dim], for the distinct terms that `feeds` was given. An unknown one is zero. */

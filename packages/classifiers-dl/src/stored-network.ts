@@ -1,17 +1,18 @@
-import { InputError, parseStored, type NamedArrays } from '@covtinet/core';
-import type { Manifest, StoredModel } from '@covtinet/core/node';
+import type { Engine, Scorer } from '@covtinet/classifiers-core';
+import { InputError, parseStored, type Manifest, type NamedArrays, type StoredModel } from '@covtinet/core';
 import type { Pca } from '@covtinet/positional-attention-fusion';
-import type { Network } from '@covtinet/training';
+import { readWords } from '@covtinet/task/presets';
+import type { Backend } from '@covtinet/tensor';
+import { networkScorer } from '@covtinet/training';
 import { z } from 'zod';
+import type { Body } from './architectures/architecture.js';
 import { Corrections } from './corrections.js';
 import { openEmbedding } from './embedding.js';
-import { KIND_NAMES, KINDS } from './kinds.js';
-import { LearnedWords } from './learned-words.js';
+import { LearnedWords, termsOf } from './learned-words.js';
 import { networkSettings, preprocessingSettings } from './settings.js';
 import { wordNetwork, type WordNetworkParts } from './word-network.js';
 
 const descriptionSchema = z.object({
-  kind: z.enum(KIND_NAMES),
   preprocessing: preprocessingSettings,
   settings: networkSettings,
 });
@@ -23,19 +24,29 @@ export function describedBy(manifest: object): z.output<typeof descriptionSchema
   return parseStored(descriptionSchema, manifest);
 }
 
-type Described = { manifest: Pick<Manifest, 'kind' | 'labels' | 'preprocessing' | 'settings'> } & Pick<
+type Described = { manifest: Pick<Manifest, 'labels' | 'preprocessing' | 'settings'> } & Pick<
   StoredModel,
   'parts'
 >;
 
-/** The network that a stored model describes, without its trained weights. */
-export function storedNetwork(model: Described): Network<string[]> {
-  return wordNetwork(networkParts(model));
+export function openNetwork(body: Body, model: StoredModel, engine: Engine<Backend>): Promise<Scorer> {
+  const { preprocessing, settings } = describedBy(model.manifest);
+  const parts = networkParts(body, model);
+  const vocabularies = parts.learned ? [parts.learned] : parts.embeddings;
+  const isKnown = (term: string): boolean => vocabularies.some((vocabulary) => vocabulary.knows(term));
+  return networkScorer(wordNetwork(parts), model, engine, (texts) => {
+    const { words, remarks } = readWords(texts, { ...preprocessing, maxLength: settings.maxLength });
+    const items = termsOf(words, preprocessing.input);
+    return { items, remarks, blank: [...items.keys()].filter((text) => !items[text].some(isKnown)) };
+  });
 }
 
-export function networkParts({ manifest, parts }: Described): WordNetworkParts {
-  const { kind, settings, preprocessing } = describedBy(manifest);
-  const { architecture, groups } = KINDS[kind];
+/** The network that a stored model describes, without its trained weights. */
+export function networkParts(
+  { architecture, groups }: Body,
+  { manifest, parts }: Described,
+): WordNetworkParts {
+  const { settings, preprocessing } = describedBy(manifest);
   const common = { architecture, groups, settings, classes: manifest.labels.length };
   if (preprocessing.input !== 'vectors')
     return { ...common, embeddings: [], learned: new LearnedWords(parts.terms ?? {}) };

@@ -6,7 +6,7 @@ import { Scope, singleLabel } from '@covtinet/training';
 import { runReference } from '../../../tools/jest/references.js';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
 import { acnn } from './architectures/acnn.js';
-import { KINDS } from './kinds.js';
+import { NETWORK_KINDS } from './kinds.js';
 import { networkSettings } from './settings.js';
 import { wordNetwork } from './word-network.js';
 
@@ -117,11 +117,17 @@ test.each(['cnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'])(
   '%s: logits and gradients equal PyTorch’s to 1e-4',
   async (kind) => {
     const random = new Random(kind);
-    const settings = networkSettings.parse({ ...KINDS[kind].defaults, dropout: 0, filters: 24, units: 20 });
+    const { options, body } = NETWORK_KINDS.find(({ name }) => name === kind);
+    const settings = networkSettings.parse({ ...options.parse({}), dropout: 0, filters: 24, units: 20 });
     const table = normals(random, [WORDS, 32]);
     const rowsOf = (words) =>
       Float32Array.from(words.flatMap((word) => [...table.data.subarray(word * 32, (+word + 1) * 32)]));
-    const network = wordNetwork({ ...KINDS[kind], settings, embeddings: [{ dim: 32, rowsOf }], classes: 3 });
+    const network = wordNetwork({
+      ...(await body()),
+      settings,
+      embeddings: [{ dim: 32, rowsOf }],
+      classes: 3,
+    });
     const texts = Array.from({ length: 12 }, (_, row) =>
       Array.from({ length: 1 + row * random.below(6) }, () => random.below(WORDS)),
     );

@@ -1,18 +1,22 @@
-import type { Classifier } from '@covtinet/core';
-import { checkModelOutput } from '@covtinet/core/node';
-import { ensembleOf, type EnsembleOptions } from '@covtinet/ensemble-voting';
-import { load } from './families.js';
+import { parseOptions, type Classifier } from '@covtinet/core';
+import { checkModelOutput, writeModel } from '@covtinet/core/node';
+import type { EnsembleOptions } from '@covtinet/ensemble-voting';
+import { storedVote, voteOptions } from '@covtinet/ensemble-voting/kind';
+import { readStored } from './load.js';
 
 export type CombineOptions = EnsembleOptions & { force?: boolean };
+export type CombinedModel = Pick<Classifier, 'kind' | 'labels' | 'training'>;
 
-/** Saves a vote of the models in `folders` as one model at `out`, which holds its own copy of each. */
+/** Saves a vote of the models that `sources` name as one model at `out`, which holds its own copy of each. */
 export async function combineModels(
-  folders: readonly string[],
+  sources: readonly string[],
   out: string,
   { force, ...options }: CombineOptions = {},
-): Promise<Pick<Classifier, 'kind' | 'labels' | 'training'>> {
-  await checkModelOutput(out, { force, inputs: folders });
-  const model = await ensembleOf(folders, load, options);
-  await model.save(out, { force }).finally(() => model.dispose());
-  return { kind: model.kind, labels: model.labels, training: model.training };
+): Promise<CombinedModel> {
+  const settings = parseOptions(voteOptions, options);
+  await checkModelOutput(out, { force, inputs: sources });
+  const model = storedVote(await Array.fromAsync(sources, (source) => readStored(source)), settings);
+  await writeModel(out, model, { force });
+  const { kind, labels, training } = model.manifest;
+  return { kind, labels, training };
 }

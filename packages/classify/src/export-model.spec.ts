@@ -102,6 +102,6 @@ test('an export replaces only an earlier export, and only with force', async () 
   for (const out of ['hf', 'transformer', 'tiny'])
     await expect(again(out, true)).rejects.toThrow(/not just an earlier output/);
   await expect(exportModel(path('covtinet'), path('no'), { format: 'hf' })).rejects.toThrow(
-    /Use --format onnx/,
+    /Set `format` to onnx/,
   );
 });

@@ -1,11 +1,12 @@
-import { InputError, parseOptions, type RunControl } from '@covtinet/core';
+import { requireKind } from '@covtinet/classifiers-core';
+import { InputError, parseCall, type RunControl } from '@covtinet/core';
 import { checkExportOutput, readModel, writeExport } from '@covtinet/core/node';
 import { readTexts } from '@covtinet/datasets';
 import { z } from 'zod';
-import { familyOfFolder } from './families.js';
+import { catalog } from './catalog.js';
 
 const schema = z
-  .object({
+  .strictObject({
     format: z.enum(['hf', 'onnx']),
     /** Store the large weights as 8-bit integers. */
     int8: z.boolean().default(false),
@@ -19,15 +20,21 @@ export type ExportOptions = z.input<typeof schema> & RunControl;
 
 /** Writes the model in `folder` for other programs: Python's Transformers (`hf`) or ONNX Runtime (`onnx`). */
 export async function exportModel(folder: string, out: string, options: ExportOptions): Promise<void> {
-  const { format, int8, words, force } = parseOptions(schema, options);
-  const control = { signal: options.signal, onProgress: options.onProgress };
+  const { settings, control } = parseCall(schema, options);
+  const { format, int8, words, force } = settings;
   await checkExportOutput(out, { force });
-  const family = await familyOfFolder(folder);
-  if (!family.export)
-    throw new InputError('bad-option', 'Only a single neural network can be exported.', { file: folder });
+  const model = await readModel(folder);
+  const kind = requireKind(catalog.kinds, model.manifest.kind);
+  if (!kind.export)
+    throw new InputError('bad-option', 'Only a single neural network can be exported.', {
+      file: folder,
+      remedy: 'Train covtinet, another word network or an hf: model.',
+    });
+  if (words.length > 0 && !('embeddings' in kind.options.shape))
+    throw new InputError('bad-option', '`words` is for networks over word vectors.');
   const texts: string[][] = [];
   for (const file of words) for await (const chunk of readTexts(file, control)) texts.push(chunk);
-  const files = await family.export(await readModel(folder), {
+  const files = await kind.export(model, {
     format,
     int8,
     texts: texts.flat(),

@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { Random } from '@covtinet/core';
 import { readModel, writeModel } from '@covtinet/core/node';
+import { readVectors } from '@covtinet/embeddings-core';
 import { spawnSync } from 'node:child_process';
 import { renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
@@ -10,7 +11,15 @@ import { evaluate, load, train } from './index.js';
 const scratch = scratchFolder();
 const [examples, unseen] = [topicExamples(150), topicExamples(60, 2)];
 const texts = unseen.map(({ text }) => text);
-const QUICK = { dim: 16, filters: 16, epochs: 8, learningRate: 0.005, embeddingEpochs: 5, threads: 1 };
+const QUICK = {
+  model: 'covtinet',
+  dim: 16,
+  filters: 16,
+  epochs: 8,
+  learningRate: 0.005,
+  embeddingEpochs: 5,
+  threads: 1,
+};
 
 const model = await train(examples, QUICK);
 await model.save(scratch('model'));
@@ -103,6 +112,11 @@ describe('a trained model', () => {
     expect(run(`${brief} await both.dispose(); process.exitCode = 5`)).toBe(5);
   });
 
+  test('refuses an unknown option of a call', async () => {
+    await expect(model.predict(['rain'], { topK: 2 })).rejects.toThrow('topK');
+    await expect(load(scratch('model'), { thread: 1 })).rejects.toThrow('thread');
+  });
+
   test('matches test labels whatever their case, and refuses a new one', async () => {
     expect((await evaluate(model, [{ text: 'rain storm', label: ' WEATHER' }])).accuracy).toBe(1);
     await expect(evaluate(model, [{ text: 'rain', label: 'music' }])).rejects.toThrow('music');
@@ -130,6 +144,16 @@ describe('options', () => {
     expect((await evaluate(moved, unseen)).accuracy).toBe(accuracy);
     expect(accuracy).toBeGreaterThan(0.85);
     await moved.dispose();
+  });
+
+  test('vectors in memory give the model that their file gives', async () => {
+    const words = [...new Set(examples.flatMap(({ text }) => text.split(' ')))];
+    const file = writeVectors('held.vec', words, 8);
+    const scoresWith = async (vectors) => {
+      await using trained = await train(examples, { model: 'svm', vectors });
+      return await trained.predict(texts);
+    };
+    expect(await scoresWith(await readVectors(file))).toEqual(await scoresWith(file));
   });
 
   test('validation data is split off when there is enough', async () => {
@@ -184,7 +208,11 @@ describe('refusals', () => {
   test.each([
     ['a lost weight', ({ parts }) => delete parts.network['head.output.bias'], /head\.output\.bias/],
     ['lost vectors', ({ parts }) => delete parts['vectors-0'], /vectors/],
-    ['a third label too few', ({ manifest }) => manifest.labels.pop(), /does not fit/],
+    [
+      'a third label too few',
+      ({ manifest }) => [manifest.labels.pop(), manifest.prior.pop()],
+      /does not fit/,
+    ],
     ['impossible settings', ({ manifest }) => (manifest.settings.filters = -1), /filters/],
   ])('a model with %s', async (name, damage, message) => {
     const stored = await readModel(scratch('model'));

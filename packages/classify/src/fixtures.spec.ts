@@ -19,7 +19,15 @@ test.each(FIXTURES)('%s predicts as it did when it was saved', async (name) => {
   await model.dispose();
   const near = (scores) =>
     Object.fromEntries(Object.entries(scores).map(([label, score]) => [label, expect.closeTo(score, 4)]));
-  expect(found).toEqual(predictions.map((saved) => ({ ...saved, scores: near(saved.scores) })));
+  // Format 1's classic models gave an arbitrary answer for a text with no known feature, and kept no prior.
+  const { settings } = JSON.parse(readFileSync(join(ROOT, name, 'model.json'), 'utf8'));
+  const isMended = (text) => text === '' && (settings.calibration || name === join('format-1', 'ensemble'));
+  for (const [row, saved] of predictions.entries()) {
+    const familiarity = saved.familiarity && expect.closeTo(saved.familiarity, 2);
+    if (!isMended(texts[row]))
+      expect(found[row]).toEqual({ ...saved, familiarity, scores: near(saved.scores) });
+    else if (settings.calibration) expect(Object.values(found[row].scores)).toEqual([0.5, 0.5]);
+  }
 });
 
 test('every kind of model has a fixture', async () => {

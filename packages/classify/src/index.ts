@@ -1,13 +1,29 @@
+export type { LoadOptions } from '@covtinet/classifiers-core/node';
 export { InputError } from '@covtinet/core';
-export type { Classifier, Example, MultiLabelExample, Prediction } from '@covtinet/core';
+export type {
+  AnyExample,
+  Classifier,
+  Example,
+  InputErrorCode,
+  MultiLabelExample,
+  MultiLabelRule,
+  OpenPrediction,
+  Prediction,
+  PredictOptions,
+  ProgressEvent,
+  RunControl,
+} from '@covtinet/core';
+export type { ClassificationScores, LabelScores } from '@covtinet/metrics';
 export { combineModels } from './combine-models.js';
-export type { CombineOptions } from './combine-models.js';
+export type { CombinedModel, CombineOptions } from './combine-models.js';
 export { evaluate } from './evaluate.js';
+export type { EvaluateOptions, Evaluation } from './evaluate.js';
 export { exportModel } from './export-model.js';
 export type { ExportOptions } from './export-model.js';
-export { load, MODEL_NAMES, optionsOf, pretrainedVersion, train } from './families.js';
-export type { LoadOptions, TrainOptions } from './families.js';
+export { load } from './load.js';
 export { predictRows, writePredictions } from './predict-rows.js';
-export type { PredictedRow } from './predict-rows.js';
+export type { PredictedRow, PredictRowsOptions } from './predict-rows.js';
+export { MODEL_NAMES, train } from './train.js';
+export type { TrainOptions } from './train.js';
 export { trainFiles } from './train-files.js';
 export type { TrainFilesOptions, TrainingSummary } from './train-files.js';

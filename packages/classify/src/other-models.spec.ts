@@ -9,7 +9,7 @@ import { evaluate, exportModel, load, train } from './index.js';
 
 const path = scratchFolder();
 const [examples, unseen] = [topicExamples(150), topicExamples(60, 2)];
-const QUICK = { dim: 16, filters: 16, units: 16, epochs: 12, learningRate: 0.01, threads: 1 };
+const QUICK = { dim: 16, epochs: 12, learningRate: 0.01, threads: 1 };
 
 async function saved(name, options, data = examples) {
   const model = await train(data, options);
@@ -143,33 +143,4 @@ test('an ensemble of several families is saved as one model, and may replace onl
   await expect(exportModel(path('vote'), path('no'), { format: 'onnx' })).rejects.toThrow(
     /Only a single neural network/,
   );
-});
-
-describe('auto', () => {
-  async function auto(data, options) {
-    const notes = [];
-    const folder = await saved(
-      'auto',
-      { model: 'auto', threads: 1, onProgress: ({ message }) => message && notes.push(message), ...options },
-      data,
-    );
-    expect((await using(folder, (model) => evaluate(model, unseen))).accuracy).toBeGreaterThan(0.95);
-    return notes.join('\n');
-  }
-
-  test('compares models and their votes on validation data', async () => {
-    expect(await auto(examples.slice(0, 60), { valid: topicExamples(30, 3) })).toMatch(
-      /svm: validation[^]*covtinet: validation[^]* \+ .*: validation[^]*Keeping/,
-    );
-  });
-
-  test('keeps what it has when the time is up', async () => {
-    expect(await auto(topicExamples(300), { timeBudget: 0.001 })).toMatch(
-      /ran out before logistic[^]*Keeping svm\./,
-    );
-  });
-
-  test('does not choose by chance on tiny data', async () => {
-    expect(await auto(examples, {})).toMatch(/too few examples to compare/);
-  });
 });

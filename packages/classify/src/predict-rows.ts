@@ -1,4 +1,11 @@
-import { noteTexts, type Classifier, type Prediction, type ProgressEvent } from '@covtinet/core';
+import {
+  noteTexts,
+  type Classifier,
+  type OpenPrediction,
+  type Prediction,
+  type PredictOptions,
+  type ProgressEvent,
+} from '@covtinet/core';
 import {
   expandPaths,
   readRows,
@@ -9,27 +16,38 @@ import {
 } from '@covtinet/datasets';
 import { Readable } from 'node:stream';
 
-export type PredictedRow = Row & Prediction;
+export type PredictedRow<Answer = Prediction> = Row & Answer;
+export type PredictRowsOptions = ReadOptions & PredictOptions;
 
 const LABEL_COLUMN = 'predicted_label';
 /** Two calls at a time keep the threads busy while results are written. */
 const CALLS_IN_FLIGHT = 2;
 
 /** Streams a prediction for every row of a file, or line of a stream, in order and in flat memory. */
+export function predictRows(
+  model: Classifier,
+  input: string | Readable,
+  options?: PredictRowsOptions & { abstain?: undefined },
+): AsyncGenerator<PredictedRow[]>;
+export function predictRows(
+  model: Classifier,
+  input: string | Readable,
+  options?: PredictRowsOptions,
+): AsyncGenerator<PredictedRow<OpenPrediction>[]>;
 export async function* predictRows(
   model: Classifier,
   input: string | Readable,
-  options: ReadOptions = {},
-): AsyncGenerator<PredictedRow[]> {
+  { top, abstain, ...options }: PredictRowsOptions = {},
+): AsyncGenerator<PredictedRow<OpenPrediction>[]> {
   const remarks = new Map<string, number>();
   const onProgress = (event: ProgressEvent): void => {
     if (event.type !== 'note' || !event.tally) return;
     remarks.set(event.tally.remark, (remarks.get(event.tally.remark) ?? 0) + event.tally.count);
   };
-  const predict = async (rows: Row[]): Promise<PredictedRow[]> => {
+  const predict = async (rows: Row[]): Promise<PredictedRow<OpenPrediction>[]> => {
     const predictions = await model.predict(
       rows.map(({ text }) => text),
-      { signal: options.signal, onProgress },
+      { top, abstain, signal: options.signal, onProgress },
     );
     return rows.map((row, index) => ({ ...row, ...predictions[index] }));
   };
@@ -52,24 +70,30 @@ export async function writePredictions(
   model: Classifier,
   input: string | Readable,
   out: string,
-  { force, ...options }: ReadOptions & { force?: boolean } = {},
+  { force, ...options }: PredictRowsOptions & { force?: boolean } = {},
 ): Promise<void> {
   async function* table(): AsyncGenerator<OutputRow[]> {
-    for await (const rows of predictRows(model, input, options)) yield rows.map(withPrediction);
+    for await (const rows of predictRows(model, input, options))
+      yield rows.map((row) => withPrediction(row, options.abstain !== undefined));
   }
   const inputs = typeof input === 'string' ? await expandPaths(input) : [];
   await writeRows(out, table(), { force, inputs, isOurs: (columns) => columns.includes(LABEL_COLUMN) });
 }
 
 /** Where the input has a column of one of our names, it is kept and ours gets a suffix. */
-function withPrediction({ cells, label, labels, scores }: PredictedRow): OutputRow {
+function withPrediction(
+  { cells, label, labels, scores, familiarity, top = [] }: PredictedRow<OpenPrediction>,
+  withFamiliarity: boolean,
+): OutputRow {
   const row: OutputRow = { ...cells };
   const put = (name: string, value: string | number): void => {
     let free = name;
     for (let copy = 2; Object.hasOwn(row, free); copy++) free = `${name}_${copy}`;
     row[free] = value;
   };
-  put(LABEL_COLUMN, labels?.join(';') ?? label);
+  put(LABEL_COLUMN, labels?.join(';') ?? label ?? '');
+  if (withFamiliarity) put('familiarity', familiarity!);
+  top.forEach((choice, place) => put(`top_${place + 1}`, choice.label));
   for (const [name, probability] of Object.entries(scores)) put(`probability_${name}`, probability);
   return row;
 }

@@ -1,21 +1,20 @@
+import { checkTrainOptions, Trainer } from '@covtinet/classifiers-core/node';
 import { InputError, note, parseOptions, type AnyExample, type Classifier } from '@covtinet/core';
-import { checkModelOutput } from '@covtinet/core/node';
+import { checkModelOutput, lockPath, removeCheckpoint } from '@covtinet/core/node';
+import type { ReadOptions } from '@covtinet/datasets';
 import {
   countLeaks,
   foldExamples,
   matchLabels,
-  readExamples,
-  readLabelled,
+  noteUntested,
   splitExamples,
   unifyLabels,
-  type ReadOptions,
-} from '@covtinet/datasets';
-import type { ClassificationScores } from '@covtinet/metrics';
-import { rm } from 'node:fs/promises';
+} from '@covtinet/task';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { evaluate } from './evaluate.js';
-import { train, type TrainOptions } from './families.js';
+import { catalog } from './catalog.js';
+import { evaluate, type Evaluation } from './evaluate.js';
+import type { TrainOptions } from './train.js';
 
 const testingSchema = z
   .object({
@@ -28,7 +27,7 @@ const testingSchema = z
   })
   .refine(
     (ways) => Object.values(ways).filter(Boolean).length <= 1,
-    'give only one of test, testFraction and folds',
+    'give only one of `test`, `testFraction` and `folds`',
   );
 
 type WithoutFiles<Options> = Options extends unknown ? Omit<Options, 'valid' | 'checkpoint'> : never;
@@ -45,8 +44,8 @@ export interface TrainingSummary extends Pick<
   examples: number;
   skipped: number;
   /** `leaks` counts the test texts that are training texts too. */
-  test?: ClassificationScores & { leaks: number };
-  crossValidation?: { accuracy: number; macroF1: number; folds: ClassificationScores[] };
+  test?: Evaluation & { leaks: number };
+  crossValidation?: { accuracy: number; macroF1: number; folds: Evaluation[] };
 }
 
 /**
@@ -74,7 +73,13 @@ export async function trainFiles(
   const { signal, onProgress, force, seed, multiLabel } = settings;
   const control = { signal, onProgress };
   const reading = { textColumn, labelColumn, sheet, encoding, multiLabel, ...control };
+  const {
+    kind: { resumable },
+  } = checkTrainOptions(catalog, { ...settings, valid: validFile === undefined ? undefined : [] });
+  using _lock = await lockPath(out, 'training');
   await checkModelOutput(out, { force });
+  await using trainer = new Trainer(catalog);
+  const { readExamples, readLabelled } = await import('@covtinet/datasets');
 
   // Everything is read and checked before the first long step.
   const { rows, skipped, ...read } = await readLabelled(data, { ...reading, split });
@@ -95,34 +100,31 @@ export async function trainFiles(
     );
 
   const checkpoints: string[] = [];
-  async function withModel<Result>(
-    part: AnyExample[],
-    suffix: string,
-    use: (model: Classifier) => Promise<Result>,
-  ): Promise<Result> {
-    checkpoints.push(`${resolve(out)}.checkpoint${suffix}`);
-    const model = await train(part, { ...settings, valid, checkpoint: checkpoints.at(-1) });
-    return use(model).finally(() => model.dispose());
+  const trainOn = (part: AnyExample[], suffix: string): Promise<Classifier> => {
+    if (resumable) checkpoints.push(`${resolve(out)}.checkpoint${suffix}`);
+    const job = { ...settings, valid, checkpoint: checkpoints.at(-1) };
+    return trainer.train(part, job);
+  };
+
+  const foldScores: Evaluation[] = [];
+  const splits = folds ? foldExamples(examples, { folds, seed }) : [];
+  if (folds) noteUntested(splits, control);
+  for (const [index, fold] of splits.entries()) {
+    note(control, `Fold ${index + 1} of ${folds}`);
+    await using model = await trainOn(fold.kept, `-${index + 1}`);
+    foldScores.push(await evaluate(model, fold.heldOut, control));
   }
 
-  const foldScores: ClassificationScores[] = [];
-  for (const [index, fold] of (folds ? foldExamples(examples, { folds, seed }) : []).entries()) {
-    note(control, `Fold ${index + 1} of ${folds}`);
-    foldScores.push(
-      await withModel(fold.kept, `-${index + 1}`, (model) => evaluate(model, fold.heldOut, control)),
-    );
-  }
-  return withModel(kept, '', async (model) => {
-    await model.save(out, { force });
-    for (const folder of checkpoints) await rm(folder, { recursive: true, force: true });
-    const { kind, backend, device, training } = model;
-    const test = heldOut.length > 0 ? { ...(await evaluate(model, heldOut, control)), leaks } : undefined;
-    const crossValidation = folds ? summarize(foldScores) : undefined;
-    return { kind, examples: rows, skipped, labels, backend, device, training, test, crossValidation };
-  });
+  await using model = await trainOn(kept, '');
+  await model.save(out, { force });
+  for (const folder of checkpoints) await removeCheckpoint(folder);
+  const { kind, backend, device, training } = model;
+  const test = heldOut.length > 0 ? { ...(await evaluate(model, heldOut, control)), leaks } : undefined;
+  const crossValidation = folds ? summarize(foldScores) : undefined;
+  return { kind, examples: rows, skipped, labels, backend, device, training, test, crossValidation };
 }
 
-function summarize(folds: ClassificationScores[]): TrainingSummary['crossValidation'] {
+function summarize(folds: Evaluation[]): TrainingSummary['crossValidation'] {
   const mean = (score: 'accuracy' | 'macroF1'): number =>
     folds.reduce((total, fold) => total + fold[score], 0) / folds.length;
   return { accuracy: mean('accuracy'), macroF1: mean('macroF1'), folds };

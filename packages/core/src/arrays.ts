@@ -26,6 +26,15 @@ export function underPrefix<Value>(prefix: string, values: Record<string, Value>
   );
 }
 
+/** The array itself if threads can share it, or else a copy that they can. */
+export function shareable<Data extends NumberArray>(data: Data): Data {
+  if (data.buffer instanceof SharedArrayBuffer) return data;
+  const Type = data.constructor as new (buffer: SharedArrayBuffer) => Data;
+  const copy = new Type(new SharedArrayBuffer(data.byteLength));
+  copy.set(data);
+  return copy;
+}
+
 /** The first position of the largest value. */
 export function indexOfLargest(values: ArrayLike<number>): number {
   let best = 0;

@@ -1,41 +1,37 @@
-import type { MultiLabelRule } from './decision.js';
-import type { RunControl } from './progress.js';
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { MultiLabelRule, OpenPrediction, PredictOptions, Prediction } from './decision.js';
+
+interface Learnable<Label extends string> {
+  text: string;
+  id?: string;
+  /** How much the example counts in training, where the usual one counts 1. */
+  sampleWeight?: number;
+  /** Label → probability, to learn from in place of the hard label: another model's `scores`, say. */
+  softLabels?: Partial<Record<Label, number>>;
+}
 
 /** One labelled text. */
-export interface Example {
-  text: string;
-  label: string;
-  id?: string;
+export interface Example<Label extends string = string> extends Learnable<Label> {
+  label: Label;
 }
 
 /** A text with any number of labels. */
-export interface MultiLabelExample {
-  text: string;
-  labels: readonly string[];
-  id?: string;
+export interface MultiLabelExample<Label extends string = string> extends Learnable<Label> {
+  labels: readonly Label[];
 }
 
-export type AnyExample = Example | MultiLabelExample;
-
-export interface Prediction {
-  /** The likeliest label. */
-  label: string;
-  /** From a multi-label model: all the labels that apply. */
-  labels?: string[];
-  /** Label → probability. */
-  scores: Record<string, number>;
-}
+export type AnyExample<Label extends string = string> = Example<Label> | MultiLabelExample<Label>;
 
 export interface SaveOptions {
   /** Replace an earlier model at this path. Anything else there is never replaced. */
   force?: boolean;
 }
 
-/** What every model package trains and loads. */
-export interface Classifier {
+/** A trained model of any kind. */
+export interface Classifier<Label extends string = string> extends AsyncDisposable {
   /** The name that `train` takes as `model`. */
   readonly kind: string;
-  readonly labels: readonly string[];
+  readonly labels: readonly Label[];
   /** Present if a text may have any number of labels. */
   readonly multiLabel?: MultiLabelRule;
   /** How training went: its settings, and the scores of each epoch. */
@@ -43,8 +39,12 @@ export interface Classifier {
   readonly backend: string;
   readonly device: string;
   /** One prediction a text, in order. Calls may overlap, and the work is done off the event loop. */
-  predict(texts: readonly string[], control?: RunControl): Promise<Prediction[]>;
+  predict(
+    texts: readonly string[],
+    options?: PredictOptions & { abstain?: undefined },
+  ): Promise<Prediction<Label>[]>;
+  predict(texts: readonly string[], options?: PredictOptions): Promise<OpenPrediction<Label>[]>;
   save(folder: string, options?: SaveOptions): Promise<void>;
-  /** Waits for running calls, then frees the threads and memory. */
+  /** Waits for running calls, then frees the threads and memory. `await using` calls it. */
   dispose(): Promise<void>;
 }

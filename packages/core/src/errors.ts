@@ -9,6 +9,7 @@ export type InputErrorCode =
   | 'download-failed'
   | 'unavailable'
   | 'too-large'
+  | 'too-slow'
   | 'output-exists'
   | 'cannot-resume'
   | 'diverged';

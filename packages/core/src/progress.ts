@@ -11,6 +11,8 @@ export interface Progress {
 export interface Note {
   type: 'note';
   message: string;
+  /** It tells how a job is going, and nothing of its data or result, so a larger job may leave it out. */
+  detail?: boolean;
   /** For a note about some of the texts: how many, and what of them. Callers can add these up. */
   tally?: { count: number; remark: string };
 }
@@ -25,6 +27,10 @@ export interface RunControl {
 
 export function note({ onProgress }: RunControl, message: string): void {
   onProgress?.({ type: 'note', message });
+}
+
+export function noteDetail({ onProgress }: RunControl, message: string): void {
+  onProgress?.({ type: 'note', message, detail: true });
 }
 
 /** Notes a remark such as "were cut short." about `count` of `total` texts. */

@@ -1,4 +1,3 @@
 import { z } from 'zod';
 
-/** The seed of everything that is drawn at random. */
-export const seedOption = z.int().default(1);
+export const seedOption = z.int().default(1).describe('seed of every random choice');

@@ -15,7 +15,7 @@ test.each([
 ])('reads %s as bytes', (size, bytes) => expect(read(size)).toBe(bytes));
 
 test.each([4, '4', '4G', 'GB', '-1GB', '1,5GB', '4GB of it', ''])('refuses %j, and shows a size', (size) =>
-  expect(() => read(size)).toThrow('memory: expected a size with its unit, such as 4GB or 512MB'),
+  expect(() => read(size)).toThrow('`memory`: expected a size with its unit, such as 4GB or 512MB'),
 );
 
 test('refuses no bytes at all', () => expect(() => read('0GB')).toThrow('above zero'));

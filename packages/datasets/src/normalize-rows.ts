@@ -1,4 +1,5 @@
-import { cleanText, PRESETS } from '@covtinet/task/presets';
+import { PRESETS } from '@covtinet/task';
+import { cleanText } from '@covtinet/task/presets';
 import { looksLikeBijoy } from '@covtinet/bengali-normalizer';
 import { counted, InputError, note, parseOptions } from '@covtinet/core';
 import type { Readable } from 'node:stream';

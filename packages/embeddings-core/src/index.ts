@@ -13,7 +13,7 @@ export { PackedVectors } from './vectors/packing/packed-vectors.js';
 export { rowTable } from './vectors/row-table.js';
 export type { RowTable } from './vectors/row-table.js';
 export type { Subwords } from './vectors/subwords.js';
-export { WordVectors } from './vectors/word-vectors.js';
+export { vectorSource, WordVectors } from './vectors/word-vectors.js';
 export type { FastTextState, WordVectorsParts } from './vectors/word-vectors.js';
 export { fuseVectors, FUSIONS } from './vectors/fusion/fuse-vectors.js';
 export type { FuseOptions, Fusion } from './vectors/fusion/fuse-vectors.js';

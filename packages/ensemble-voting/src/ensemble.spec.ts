@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { predictionOf } from '@covtinet/core';
-import { ensemble } from './index.js';
+import { ensemble, vote } from './index.js';
 
 /** A member that gives every text the same probabilities. */
 function member(scores, multiLabel = undefined) {
@@ -67,3 +67,46 @@ test.each([
   [THREE, { weights: [1, 2] }, /3 members but 2 weights/],
   [THREE, { rule: 'max', weights: [1, 2, 3] }, /takes no weights/],
 ])('refusal %#', (members, options, message) => expect(() => ensemble(members, options)).toThrow(message));
+
+test('vote needs no weights', () => {
+  expect(
+    vote('average', [
+      [0.6, 0.4],
+      [0.2, 0.8],
+    ]),
+  ).toEqual([expect.closeTo(0.4, 8), expect.closeTo(0.6, 8)]);
+});
+
+test.each([
+  [
+    'average',
+    [
+      [1, 0],
+      [0, 1],
+    ],
+    [1],
+    /2 members but 1 weights/,
+  ],
+  [
+    'average',
+    [
+      [1, 0],
+      [0, 1],
+    ],
+    [1, NaN],
+    /positive number/,
+  ],
+  [
+    'average',
+    [
+      [1, 0],
+      [0, 0.5, 0.5],
+    ],
+    undefined,
+    /each of the same labels/,
+  ],
+  ['average', [], undefined, /each of the same labels/],
+  ['median', [[1, 0]], undefined, /no rule "median"/],
+])('vote refuses %s of %j with %j', (rule, members, weights, message) =>
+  expect(() => vote(rule, members, weights)).toThrow(message),
+);

@@ -1,3 +1,4 @@
-export { ensemble, ensembleOf, loadEnsemble } from './ensemble.js';
+export type { EnsembleOptions } from './ballot.js';
+export { ensemble, loadEnsemble } from './ensemble.js';
 export { RULES, vote } from './rules.js';
-export type { EnsembleOptions } from './ensemble.js';
+export type { Rule } from './rules.js';

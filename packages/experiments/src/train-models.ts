@@ -1,4 +1,5 @@
-import { pretrainedVersion, type TrainOptions } from '@covtinet/classify';
+import { requireKind, settingsFor } from '@covtinet/classifiers-core';
+import { KINDS } from '@covtinet/classify/catalog';
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Done } from './running/step-cache.js';
@@ -37,6 +38,13 @@ async function vectorsOf(
         : trained(({ best }) => best.find(({ method }) => method === one)),
     ),
   );
+}
+
+/** For a model that starts from pretrained weights, a string that changes when they do. */
+async function pretrainedVersion({ model, encoder }: Record<string, unknown>): Promise<string | undefined> {
+  const kind = requireKind(KINDS, model);
+  const fingerprint = await kind.fingerprint?.(settingsFor(kind, { model: String(model), encoder }), {});
+  return (fingerprint as { pretrained?: string } | undefined)?.pretrained;
 }
 
 /** Every classifier and vote that could be made, in the study's order. */
@@ -83,7 +91,7 @@ export async function trainModels(
         data: data.source,
         vectors: choices.flatMap(({ sources }) => sources),
         corpus: planned.corpus && (await session.sources(planned.corpus)),
-        pretrained: await pretrainedVersion(options as TrainOptions),
+        pretrained: await pretrainedVersion(options),
       };
       // Given vectors are all that a network reads, unless it names others to train.
       if (choices.length > 0 && planned.isNetwork) options.embeddings ??= [];

@@ -26,12 +26,13 @@ function bestThreshold(cases: Case[]): number {
 export function tuneThresholds(
   probabilities: readonly ArrayLike<number>[],
   targets: readonly (readonly number[])[],
+  minSupport = MIN_SUPPORT,
 ): number[] {
   const perLabel = Array.from(probabilities[0], (_, label) =>
     probabilities.map((row, index) => ({ score: row[label], applies: targets[index].includes(label) })),
   );
   const shared = bestThreshold(perLabel.flat());
   return perLabel.map((cases) =>
-    cases.filter(({ applies }) => applies).length < MIN_SUPPORT ? shared : bestThreshold(cases),
+    cases.filter(({ applies }) => applies).length < minSupport ? shared : bestThreshold(cases),
   );
 }

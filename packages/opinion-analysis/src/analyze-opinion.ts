@@ -7,6 +7,7 @@ import {
   parseOptions,
   type AnyExample,
   type Classifier,
+  type Prediction,
   type RunControl,
 } from '@covtinet/core';
 import {
@@ -193,10 +194,7 @@ export async function analyzeOpinion(
   const cells = new Map<string, Opinion['cells'][number]>();
   let [batch, seen, done] = [[] as { text: string; month: string | null }[], 0, 0];
   async function count(): Promise<void> {
-    const ask = (
-      asked: Classifier | undefined,
-      rows: typeof batch,
-    ): ReturnType<Classifier['predict']> | undefined =>
+    const ask = (asked: Classifier | undefined, rows: typeof batch): Promise<Prediction[]> | undefined =>
       asked?.predict(
         rows.map(({ text }) => text),
         { signal },

@@ -1,15 +1,8 @@
 import { addAll, concat, constant, matmul, multiply, subtract, widthOf, type Tensor } from '@covtinet/tensor';
 import { projection, type LengthGroup, type Scope } from '@covtinet/training';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { attend } from './attend.js';
-
-export const fusionOptions = z.object({
-  fusion: z.enum(['average', 'concat', 'pca']).default('average'),
-  positionEncoding: z.boolean().default(true),
-  attention: z.boolean().default(true),
-  /** Texts are cut after this many words. Attention's time and memory grow with its square. */
-  maxLength: z.int().min(1).max(4096).default(256),
-});
+import type { fusionOptions } from './options.js';
 
 /** A fixed projection of the concatenated vectors: `basis` is [their width, components]. */
 export interface Pca {

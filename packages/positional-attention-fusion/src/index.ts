@@ -1,2 +1,3 @@
-export { fuse, fusionOptions } from './fuse.js';
+export { fuse } from './fuse.js';
+export { fusionOptions } from './options.js';
 export type { FusionSettings, Pca } from './fuse.js';

@@ -1,16 +1,7 @@
 import { looksLikeBijoy, tokenize, type TokenizeOptions } from '@covtinet/bengali-normalizer';
+import { InputError, note, type RunControl } from '@covtinet/core';
 import { normalizeTweet, strictTweetWords, type TweetOptions } from '@covtinet/tweet-normalizer';
-import { z } from 'zod';
-
-export const PRESETS = ['standard', 'bclean', 'tweet', 'tweet-strict', 'none'] as const;
-export type Preset = (typeof PRESETS)[number];
-
-/** How a text becomes words. */
-export const wordOptions = z.object({
-  normalize: z.enum(PRESETS).default('standard'),
-  /** Drop Bengali stop words (negations stay), or the words of a list. */
-  stopWords: z.union([z.boolean(), z.array(z.string())]).default(false),
-});
+import type { Preset } from './word-options.js';
 
 export type CleanOptions = Omit<TokenizeOptions, 'preset'> & TweetOptions & { preset?: Preset };
 
@@ -30,8 +21,7 @@ export function cleanText(text: string, options: CleanOptions = {}): string {
   return stopWords ? wordsOf(cleaned, { preset: 'none', stopWords }).join(' ') : cleaned;
 }
 
-export const BIJOY_REMARK =
-  'look like Bijoy-encoded Bengali, which must be converted to Unicode to be understood.';
+const BIJOY_REMARK = 'look like Bijoy-encoded Bengali, which must be converted to Unicode to be understood.';
 
 export interface WordReading extends Pick<CleanOptions, 'stopWords'> {
   normalize: Preset;
@@ -43,9 +33,11 @@ export interface WordReading extends Pick<CleanOptions, 'stopWords'> {
 export function readWords(
   texts: readonly string[],
   { normalize: preset, stopWords, maxLength = Infinity }: WordReading,
+  signal?: AbortSignal,
 ): { words: string[][]; remarks: Record<string, number[]> } {
   const remarks: Record<string, number[]> = {};
   const words = texts.map((text, index) => {
+    if (index % 256 === 0) signal?.throwIfAborted();
     const tokens = wordsOf(text, { preset, stopWords, maxWords: maxLength + 1 });
     const remark = (about: string): number => (remarks[about] ??= []).push(index);
     if (tokens.length > maxLength) remark(`were cut after ${maxLength} words.`);
@@ -54,4 +46,26 @@ export function readWords(
     return tokens.length > maxLength ? tokens.slice(0, maxLength) : tokens;
   });
   return { words, remarks };
+}
+
+/** The words of texts that a model is to learn from, which `role` names in notes. It is an error if most have none. */
+export function readTrainingWords(
+  texts: readonly string[],
+  role: string,
+  reading: WordReading,
+  control: RunControl,
+): string[][] {
+  const { words, remarks } = readWords(texts, reading, control.signal);
+  for (const [remark, { length }] of Object.entries(remarks))
+    note(control, `${length} of ${texts.length} ${role} texts ${remark}`);
+  if (2 * words.filter((text) => text.length === 0).length <= texts.length) return words;
+  throw new InputError(
+    'bad-data',
+    `Most ${role} texts have no words under the "${reading.normalize}" preset.`,
+    {
+      remedy: remarks[BIJOY_REMARK]
+        ? 'Convert them from Bijoy to Unicode.'
+        : 'Check the text column and `normalize`.',
+    },
+  );
 }

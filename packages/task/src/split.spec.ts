@@ -48,14 +48,18 @@ test('a split loses nothing, keeps repeats together, and leaves every label to t
   );
 });
 
-test('folds hold each example out once, with its repeats, and none is empty', async () => {
+test('folds hold an example out once, with its repeats, unless a label could not be learnt without it', async () => {
   await fc.assert(
     fc.property(withRepeats, fc.constantFrom(2, 4), fc.nat(), (examples, count, seed) => {
-      const folds = foldExamples(examples, { folds: count, seed });
-      expect(idsOf(folds.flatMap(({ heldOut }) => heldOut))).toEqual(idsOf(examples));
+      const folds = foldExamples([...examples, ...sorted({ a: 12 }).slice(4)], { folds: count, seed });
+      const held = folds.flatMap(({ heldOut }) => heldOut);
+      expect(new Set(held).size).toBe(held.length);
+      const never = examples.filter((example) => !held.includes(example));
+      expect(new Set(never.map(({ text }) => text)).size).toBeLessThanOrEqual(3);
       for (const { kept, heldOut } of folds) {
         expect(heldOut.length).toBeGreaterThan(0);
-        expect(kept).toHaveLength(examples.length - heldOut.length);
+        expect(kept).toHaveLength(examples.length + 8 - heldOut.length);
+        expect(countsOf(kept).map(Boolean)).toEqual(countsOf(examples).map(Boolean));
         expect(shared(kept, heldOut)).toEqual([]);
       }
     }),

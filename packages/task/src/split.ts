@@ -3,11 +3,14 @@ import {
   counted,
   InputError,
   labelsOf,
+  listed,
+  note,
   parseOptions,
   Random,
   tally,
   type AnyExample,
   type Example,
+  type RunControl,
 } from '@covtinet/core';
 import { z } from 'zod';
 import { repeatKey } from './repeats.js';
@@ -87,8 +90,8 @@ export function splitExamples<Item extends AnyExample>(
 }
 
 /**
- * Stratified cross-validation: each example is held out exactly once, with its repeats. A label with one
- * distinct text is therefore missing from the `kept` of one fold.
+ * Stratified cross-validation: each example is held out once, with its repeats. The exception is a text without which
+ * a fold could not learn some label, such as a label's only text: that one is in every `kept`.
  */
 export function foldExamples<Item extends AnyExample>(
   examples: readonly Item[],
@@ -97,16 +100,6 @@ export function foldExamples<Item extends AnyExample>(
   const { folds, seed } = parseOptions(foldSchema, options);
   const random = new Random(seed, 'folds');
   const classes = groupsByLabel(examples, random);
-  const distinct = classes.reduce((sum, groups) => sum + groups.length, 0);
-  if (distinct < folds) {
-    throw new InputError(
-      'bad-data',
-      `${folds} folds cannot be made of ${counted(distinct, 'distinct text')}.`,
-      {
-        remedy: 'Use fewer folds, or more examples.',
-      },
-    );
-  }
   const parts = Array.from({ length: folds }, (): Item[] => []);
   for (const groups of classes) {
     const shares = new Array<number>(folds).fill(0);
@@ -120,8 +113,41 @@ export function foldExamples<Item extends AnyExample>(
       for (const example of group) parts[least].push(example);
     }
   }
-  return parts.map((part, fold) => ({
-    kept: random.shuffle(parts.filter((_, other) => other !== fold).flat()),
-    heldOut: random.shuffle([...part]),
-  }));
+  const counts = tally(examples.flatMap(labelsOf));
+  const splits = parts.map((part, fold) => {
+    const isNeeded = neededOf(part, counts);
+    const others = parts.filter((_, other) => other !== fold).flat();
+    return {
+      kept: random.shuffle(others.concat(part.filter(isNeeded))),
+      heldOut: random.shuffle(part.filter((example) => !isNeeded(example))),
+    };
+  });
+  if (splits.every(({ heldOut }) => heldOut.length > 0)) return splits;
+  const distinct = counted(classes.flat().length, 'distinct text');
+  throw new InputError('bad-data', `${folds} folds cannot be made of ${distinct} with these labels.`, {
+    remedy: 'Use fewer folds, or more examples.',
+  });
+}
+
+/** Makes a test of whether an example must stay in training, as the first text of a label that only `part` has. */
+function neededOf<Item extends AnyExample>(
+  part: Item[],
+  counts: Map<string, number>,
+): (example: Item) => boolean {
+  const confined = [...tally(part.flatMap(labelsOf))].filter(([label, count]) => count === counts.get(label));
+  const keys = new Set(
+    confined.map(([label]) => repeatKey(part.find((example) => labelsOf(example).includes(label))!.text)),
+  );
+  return ({ text }) => keys.size > 0 && keys.has(repeatKey(text));
+}
+
+/** Says which labels no fold tests, since their scores would otherwise look like failures. */
+export function noteUntested(splits: readonly Split<AnyExample>[], control: RunControl): void {
+  const tested = new Set(splits.flatMap(({ heldOut }) => heldOut.flatMap(labelsOf)));
+  const untested = [...new Set(splits[0].kept.flatMap(labelsOf)).difference(tested)];
+  if (untested.length === 0) return;
+  note(
+    control,
+    `Too few texts to test have the label ${listed(untested)}. Every fold learns from them and none is scored on them, so the F1 of 0 means "not measured", and the label counts in macro-F1 only where it is wrongly predicted.`,
+  );
 }

@@ -3,7 +3,7 @@ import { Random } from '@covtinet/core';
 import { input, openBackend } from '@covtinet/tensor';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
-import { Checkpoint, classWeights, dense, fit, networkRunner, singleLabel } from './index.js';
+import { Checkpoint, dense, fit, networkRunner, singleLabel } from './index.js';
 import { rateFactor } from './schedule.js';
 
 const scratch = scratchFolder();
@@ -74,7 +74,7 @@ test('a checkpoint is neither resumed with other settings nor lost by accident',
   await expect(Checkpoint.open(scratch('kept'), { data: 1, seed: 2 }, { resume: true })).rejects.toThrow(
     'changed: seed.',
   );
-  await expect(Checkpoint.open(scratch('kept'), { data: 1, seed: 1 })).rejects.toThrow('--resume');
+  await expect(Checkpoint.open(scratch('kept'), { data: 1, seed: 1 })).rejects.toThrow('`resume`');
   expect((await Checkpoint.open(scratch('kept'), {}, { force: true })).empty).toBe(true);
 
   mkdirSync(scratch('theirs'));
@@ -83,17 +83,22 @@ test('a checkpoint is neither resumed with other settings nor lost by accident',
   expect(readdirSync(scratch('theirs'))).toEqual(['notes.txt']);
 });
 
+test('starting again, and finishing, remove only the files that a run made', async () => {
+  await (await Checkpoint.open(scratch('shared'), { seed: 1 })).write('fit', {});
+  for (const name of ['data.csv', 'mine.safetensors']) writeFileSync(scratch('shared', name), 'mine');
+  const again = await Checkpoint.open(scratch('shared'), { seed: 2 }, { force: true });
+  expect(await again.read('fit')).toBeUndefined();
+  await again.write('fit', {});
+  await again.remove();
+  expect(readdirSync(scratch('shared'))).toEqual(['data.csv', 'mine.safetensors']);
+});
+
 test('a NaN loss is an error with a remedy', async () => {
   const train = { items: [[NaN, 1]], targets: [[0]] };
   await expect(fit({ ...job, train }, options)).rejects.toMatchObject({
     code: 'diverged',
-    remedy: 'Lower --learning-rate.',
+    remedy: 'Lower `learningRate`.',
   });
-});
-
-test('balanced class weights are n / (classes · count)', () => {
-  expect(classWeights([[0], [0], [0], [1]], 2, 'balanced')).toEqual([4 / 6, 2]);
-  expect(classWeights([[0], [0], [0], [1]], 2, 'none')).toEqual([1, 1]);
 });
 
 test('the rate rises during warm-up, then follows its schedule, and no step is wasted at zero', () => {

@@ -1,15 +1,16 @@
 import {
   InputError,
   note,
+  noteDetail,
   parseOptions,
   Random,
   underPrefix,
   withPrefix,
   type RunControl,
+  type RunState,
 } from '@covtinet/core';
 import type { Backend, OptimizerState, Pass, Step, Tensor, Trainer, Weights } from '@covtinet/tensor';
 import type { z } from 'zod';
-import type { Checkpoint } from './checkpoint.js';
 import { defaultEpochs, fitOptions, type FitSettings } from './fit-options.js';
 import { inferLogits, type Network } from './network.js';
 import type { Objective, Validation } from './objective.js';
@@ -37,9 +38,7 @@ export interface FitJob<Item extends { length: number }, Target> extends RunCont
   weights?: Weights;
   /** Weights that do not learn, and are not in the result. */
   frozen?: Weights;
-  checkpoint?: Checkpoint;
-  /** The job's name within the checkpoint, where a run has several. */
-  checkpointEntry?: string;
+  checkpoint?: RunState;
 }
 
 export interface EpochRecord {
@@ -81,15 +80,16 @@ export async function fit<Item extends { length: number }, Target>(
   const logitsOf = remembered((layout) => network.logits(new Scope(), layout));
   const updateStatistics = statisticsUpdater(network, train.items, settings);
 
-  note(job, `Training with ${job.backend.name} on ${job.backend.device}.`);
+  noteDetail(job, `Training with ${job.backend.name} on ${job.backend.device}.`);
   const { trainer, position, ...rest } = await start(job, seed);
   let { best } = rest;
   let nextSave = Date.now() + SAVE_INTERVAL_MS;
   const save = async (): Promise<void> => {
+    if (!checkpoint) return;
     const begun = Date.now();
     const sets = Object.entries({ ...(await trainer.state()), best: position.bestEpoch > 0 ? best : {} });
-    await checkpoint?.write(
-      job.checkpointEntry ?? 'fit',
+    await checkpoint.write(
+      'fit',
       Object.assign({}, ...sets.map(([name, set]) => withPrefix(name, set))),
       position,
     );
@@ -141,9 +141,11 @@ export async function fit<Item extends { length: number }, Target>(
 
   const closeEpoch = async (epoch: number): Promise<void> => {
     await updateStatistics(trainer);
-    const logits = await inferLogits(network, job.valid.items, ({ layout, feeds }) =>
-      trainer.run(logitsOf(layout), feeds),
-    );
+    const logits = await inferLogits(network, job.valid.items, async ({ layout, feeds }) => {
+      if (signal?.aborted) await save();
+      signal?.throwIfAborted();
+      return trainer.run(logitsOf(layout), feeds);
+    });
     const valid = logits.length > 0 ? objective.validate(logits, job.valid.targets) : undefined;
     requireFinite(valid?.loss ?? 0, position.step - 1);
     if (improves(valid, position.history[position.bestEpoch - 1]?.valid)) {
@@ -152,7 +154,7 @@ export async function fit<Item extends { length: number }, Target>(
     }
     position.history.push({ epoch, loss: position.epochLoss, valid });
     const scored = valid ? `, validation ${objective.scoreName} ${valid.score.toFixed(4)}` : '';
-    note(job, `Epoch ${epoch}/${epochs}: loss ${position.epochLoss.toFixed(4)}${scored}`);
+    noteDetail(job, `Epoch ${epoch}/${epochs}: loss ${position.epochLoss.toFixed(4)}${scored}`);
     position.epochLoss = 0;
   };
 
@@ -180,7 +182,7 @@ async function start<Item extends { length: number }, Target>(
   job: FitJob<Item, Target>,
   seed: number,
 ): Promise<{ trainer: Trainer; position: Position; best: Weights }> {
-  const saved = await job.checkpoint?.read<Position>(job.checkpointEntry ?? 'fit');
+  const saved = await job.checkpoint?.read<Position>('fit');
   if (saved) {
     note(job, `Resuming after step ${saved.facts.step}.`);
     const set = (name: keyof OptimizerState | 'best'): Weights => underPrefix(name, saved.arrays as Weights);
@@ -223,7 +225,7 @@ function requireFinite(value: number, step: number): void {
     'diverged',
     `Training diverged at step ${step + 1}: the loss or its gradient is NaN or infinite.`,
     {
-      remedy: 'Lower --learning-rate.',
+      remedy: 'Lower `learningRate`.',
     },
   );
 }

@@ -1,6 +1,5 @@
-export { Checkpoint, withCheckpoint } from './checkpoint.js';
-export type { Resumable } from './checkpoint.js';
-export { classifierFitOptions, fitClassifier } from './fit-classifier.js';
+export { Checkpoint } from '@covtinet/core/node';
+export { fitClassifier } from './fit-classifier.js';
 export { fit } from './fit.js';
 export type { Dataset, EpochRecord, FitJob, FitResult } from './fit.js';
 export { fitOptions } from './fit-options.js';
@@ -14,8 +13,8 @@ export { exportedGroup, groupByLength, lengthGroups, paddingBias } from './lengt
 export type { LengthGroup, PaddedTexts } from './length-groups.js';
 export type { Batch, Network } from './network.js';
 export { tokenBatches } from './network.js';
-export { networkScorer } from './network-scorer.js';
+export { calibratedLogits, networkScorer } from './network-scorer.js';
 export { networkRunner } from './network-runner.js';
-export { classWeights, multiLabel, singleLabel } from './objective.js';
-export type { Objective } from './objective.js';
+export { multiLabel, singleLabel } from './objective.js';
+export type { Objective, Target } from './objective.js';
 export { fanIn, normal, Scope, zeros } from './scope.js';

@@ -1,7 +1,8 @@
-import { InputError, note, type RunControl } from '@covtinet/core';
-import type { ExportFiles, StoredModel } from '@covtinet/core/node';
+import type { ExportRequest } from '@covtinet/classifiers-core';
+import { InputError, note, type Calibration, type StoredModel } from '@covtinet/core';
+import type { ExportFiles } from '@covtinet/core/node';
 import { exportOnnx } from '@covtinet/tensor';
-import { Scope } from '@covtinet/training';
+import { calibratedLogits, Scope } from '@covtinet/training';
 import { LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
 import { classify } from './encoder/classifier.js';
 import { paddedLayout } from './encoder/token-layout.js';
@@ -56,16 +57,35 @@ export function checkpointFiles(model: Transformer, task: string, settings: obje
   };
 }
 
+/** scale · (W·x + b) + shift = (scale · W)·x + (scale · b + shift), so the output layer can hold the calibration. */
+function withCalibration(model: Transformer, calibration?: Calibration): Transformer {
+  if (!calibration) return model;
+  const { scales, shifts } = calibration;
+  const { output } = model.config.family.classifier;
+  const weights = { ...model.weights };
+  const { shape, data: matrix } = weights[`${output}.weight`];
+  weights[`${output}.weight`] = {
+    shape,
+    data: matrix.map((value, at) => value * scales[Math.floor(at / shape[1])]),
+  };
+  const bias = weights[`${output}.bias`];
+  weights[`${output}.bias`] = {
+    ...bias,
+    data: bias.data.map((value, label) => value * scales[label] + shifts[label]),
+  };
+  return { ...model, weights };
+}
+
 /** The files of a trained model for Python's Transformers (`hf`), or for transformers.js (`onnx`). */
 export async function exportTransformer(
   stored: StoredModel,
-  { format, int8, ...control }: { format: 'hf' | 'onnx'; int8?: boolean } & RunControl,
+  { format, int8, ...control }: ExportRequest,
 ): Promise<ExportFiles> {
   const model = fromStored(stored);
   const { config, reading, weights, stage } = model;
   if (stage && format === 'hf')
     throw new InputError('bad-option', 'Transformers has no class for a bert-bilstm model.', {
-      remedy: 'Use --format onnx.',
+      remedy: 'Set `format` to onnx.',
     });
   const { labels, multiLabel } = stored.manifest;
   if (reading.normalize !== 'none')
@@ -80,7 +100,12 @@ export async function exportTransformer(
     lexicon_features: stage?.lexicon ? LEXICON_FEATURES : undefined,
     thresholds: multiLabel?.thresholds,
   };
-  if (format === 'hf') return checkpointFiles(model, 'SequenceClassification', settings);
+  if (format === 'hf')
+    return checkpointFiles(
+      withCalibration(model, stored.manifest.calibration),
+      'SequenceClassification',
+      settings,
+    );
   const layout = paddedLayout(config.firstPosition);
   const logits = classify(new Scope(), {
     config,
@@ -96,7 +121,9 @@ export async function exportTransformer(
       ...settings,
       ...(config.family.hasGlobalToken && { model_type: 'roberta' }),
     },
-    'onnx/model.onnx': await exportOnnx({ logits }, weights, { int8 }),
+    'onnx/model.onnx': await exportOnnx({ logits: calibratedLogits(logits, stored.manifest) }, weights, {
+      int8,
+    }),
     ...tokenizerFiles(model, false),
   };
 }

@@ -1,24 +1,32 @@
-import type { AnyExample, Classifier, RunControl } from '@covtinet/core';
-import type { ZodObject } from 'zod';
-import type { Adaptation } from './train/adapt.js';
-import type { AdaptOptions, Corpus, TrainTransformerOptions } from './train/options.js';
+import type { TrainOptionsOf } from '@covtinet/classifiers-core';
+import { loadModel, trainModel, type LoadOptions } from '@covtinet/classifiers-core/node';
+import type { AnyExample, Classifier } from '@covtinet/core';
+import { catalog } from './catalog.js';
+import type { TRANSFORMER_KINDS } from './kinds.js';
+import type { Corpus } from './options.js';
+import type { Adaptation, AdaptOptions } from './train/adapt.js';
 
-export { loadTransformer } from './stored-transformer.js';
-export { exportTransformer } from './export.js';
 export { downloadSize, type DownloadSize } from './checkpoint/download-size.js';
 export { chooseEncoders, type EncoderChoice } from './sentence/default-encoders.js';
 export { packEncoder, type PackOptions } from './checkpoint/pack-encoder.js';
-export type { EncoderEngine, FrozenEncoder, LayerOptions } from './sentence/frozen-encoder.js';
 export { openEncoder } from './sentence/open-encoder.js';
 export { inEightBits, isTunable, type PackedEncoder } from './sentence/packed-encoder.js';
-export type { Adaptation, AdaptOptions, TrainTransformerOptions };
+export type { Adaptation, AdaptOptions, Classifier, LoadOptions };
+export type TrainTransformerOptions = TrainOptionsOf<(typeof TRANSFORMER_KINDS)[number]>;
 
 /** Fine-tunes the encoder that `model` names, as `hf:<hub id or folder>`. */
-export async function trainTransformer(
-  examples: readonly AnyExample[],
+export function trainTransformer<Label extends string>(
+  examples: readonly AnyExample<Label>[],
   options: TrainTransformerOptions,
-): Promise<Classifier> {
-  return (await import('./train/train-transformer.js')).trainTransformer(examples, options);
+): Promise<Classifier<Label>> {
+  return trainModel(catalog, examples, options);
+}
+
+export function loadTransformer<Label extends string = string>(
+  folder: string,
+  options?: LoadOptions,
+): Promise<Classifier<Label>> {
+  return loadModel(catalog, folder, options);
 }
 
 /**
@@ -31,22 +39,4 @@ export async function adaptTransformer(
   options: AdaptOptions,
 ): Promise<Adaptation> {
   return (await import('./train/adapt.js')).adapt(corpus, out, options);
-}
-
-/** The schema of `trainTransformer`'s settings for a model. */
-export async function transformerOptions(model: string): Promise<ZodObject> {
-  const { trainSchema, twoStageSchema } = await import('./train/options.js');
-  return model === 'bert-bilstm' ? twoStageSchema : trainSchema;
-}
-
-/** Names the state of the checkpoint that training would start from: a hub commit, or a folder's sizes and times. */
-export async function checkpointVersion(
-  options: TrainTransformerOptions,
-  control: RunControl = {},
-): Promise<string> {
-  const [{ trainSettings }, { openSource }] = await Promise.all([
-    import('./train/options.js'),
-    import('./checkpoint/source.js'),
-  ]);
-  return (await openSource(trainSettings(options).model.slice('hf:'.length), control)).version;
 }

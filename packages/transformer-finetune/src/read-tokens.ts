@@ -1,8 +1,9 @@
-import { cleanText, PRESETS } from '@covtinet/task/presets';
+import { PRESETS } from '@covtinet/task';
+import { cleanText } from '@covtinet/task/presets';
 import { countLexicon, LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
 import { z } from 'zod';
 import type { Tokens } from './encoder/classifier.js';
-import type { RecurrentStage } from './encoder/recurrent-stage.js';
+import type { RecurrentStage } from './options.js';
 import type { TextEncoder } from './tokenizer/tokenizer.js';
 
 /** How a model turns text into token ids. A saved model keeps these. */
@@ -21,10 +22,12 @@ export function readTokens(
   texts: readonly string[],
   tokenizer: TextEncoder,
   { normalize: preset, link, maxLength }: Reading,
+  signal?: AbortSignal,
 ): { ids: Int32Array[]; remarks: Record<string, number[]> } {
   const remarks: Record<string, number[]> = {};
   const unknownId = tokenizer.special.unk_token?.id;
   const ids = texts.map((text, index) => {
+    if (index % 64 === 0) signal?.throwIfAborted();
     const remark = (about: string): number => (remarks[about] ??= []).push(index);
     const { ids, wasCut } = tokenizer.encode(cleanText(text, { preset, link }), maxLength);
     if (wasCut) remark(`were cut at ${maxLength} tokens.`);

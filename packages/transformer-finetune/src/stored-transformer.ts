@@ -1,18 +1,11 @@
-import { InputError, parseStored, type Classifier, type NamedArrays } from '@covtinet/core';
-import { proven, readModel, storedClassifier, type StoredModel } from '@covtinet/core/node';
-import { chooseEngine, type PredictionOptions, type Weights } from '@covtinet/tensor';
+import { parseStored, type Manifest, type StoredModel } from '@covtinet/core';
+import type { Weights } from '@covtinet/tensor';
 import { z } from 'zod';
 import { encoderConfig, type EncoderConfig } from './encoder/config.js';
-import { recurrentSchema, type RecurrentStage } from './encoder/recurrent-stage.js';
+import { recurrentSchema, type RecurrentStage } from './options.js';
 import { readingSchema, type Reading } from './read-tokens.js';
+import { jsonPart, tokenizerIn } from './sentence/packed-encoder.js';
 import type { TokenizerFiles } from './tokenizer/spec.js';
-
-/** One copy of the weights, whose products use every thread, and chunks of some 2,000 tokens. */
-const POOL_PLAN = {
-  script: new URL('../dist/predict.worker.js', import.meta.url),
-  maxWorkers: 1,
-  chunkCharacters: 10_000,
-};
 
 const manifestSchema = z.object({
   preprocessing: readingSchema,
@@ -34,40 +27,21 @@ export function toStored({
   reading,
   tokenizer,
   weights,
-}: Transformer): Pick<StoredModel['manifest'], 'preprocessing' | 'settings'> & Pick<StoredModel, 'parts'> {
-  const data = new TextEncoder().encode(JSON.stringify(tokenizer));
-  const json: NamedArrays = { json: { data, shape: [data.length] } };
+}: Transformer): Pick<Manifest, 'preprocessing' | 'settings'> & Pick<StoredModel, 'parts'> {
   return {
     preprocessing: reading,
     settings: { config: config.json, stage },
-    parts: { network: weights, tokenizer: json },
+    parts: { network: weights, tokenizer: jsonPart(tokenizer) },
   };
 }
 
 export function fromStored({ manifest, parts }: StoredModel): Transformer {
   const data = parseStored(manifestSchema, manifest);
-  let tokenizer: TokenizerFiles;
-  try {
-    tokenizer = JSON.parse(Buffer.from(parts.tokenizer.json.data as Uint8Array).toString());
-  } catch {
-    throw new InputError('bad-model', "The model's tokenizer is missing or damaged.");
-  }
   return {
     config: encoderConfig(data.settings.config),
     reading: data.preprocessing,
     stage: data.settings.stage,
-    tokenizer,
+    tokenizer: tokenizerIn<TokenizerFiles>(parts),
     weights: (parts.network ?? {}) as Weights,
   };
-}
-
-export async function transformerClassifier(
-  model: StoredModel,
-  options?: PredictionOptions,
-): Promise<Classifier> {
-  return storedClassifier(model, await chooseEngine(options), POOL_PLAN);
-}
-
-export async function loadTransformer(folder: string, options?: PredictionOptions): Promise<Classifier> {
-  return proven(await transformerClassifier(await readModel(folder), options), folder);
 }

@@ -12,9 +12,12 @@ async function train() {
   const { readModel } = await import('@covtinet/core/node');
   const { openBackend } = await import('@covtinet/tensor');
   const { Scope, singleLabel } = await import('@covtinet/training');
-  const { storedNetwork } = await import('../../../packages/classifiers-dl/dist/stored-network.js');
+  const { NETWORK_KINDS } = await import('@covtinet/classifiers-dl/kinds');
+  const { networkParts } = await import('../../../packages/classifiers-dl/dist/stored-network.js');
+  const { wordNetwork } = await import('../../../packages/classifiers-dl/dist/word-network.js');
   const model = await readModel(job.folder);
-  const network = storedNetwork(model);
+  const kind = NETWORK_KINDS.find(({ name }) => name === model.manifest.kind);
+  const network = wordNetwork(networkParts(await kind.body(), model));
   const objective = singleLabel(Array(job.classes).fill(1));
   const trainer = (await openBackend({ ...engine, threads })).train({ weights: model.parts.network });
   const losses = new Map();

@@ -5,7 +5,7 @@ import { describeScores } from '../describe-scores.js';
 import { addFlags } from '../flags.js';
 import { control, print, printJson } from '../terminal.js';
 
-type Flags = LoadOptions & ReadOptions & { json?: boolean };
+type Flags = LoadOptions & ReadOptions & { abstain?: number; json?: boolean };
 
 export function register(program: Command): void {
   const command = program
@@ -13,20 +13,24 @@ export function register(program: Command): void {
     .description('score a saved model on labelled texts')
     .argument('<model>', 'the folder that train wrote')
     .argument('<data...>', 'CSV, TSV, xlsx or JSON Lines files, or globs');
-  addFlags(command, 'columns', 'threads', 'engine', 'int8', 'json').action(
-    async (folder: string, data: string[], flags: Flags) => {
+  addFlags(command, 'abstain', 'columns', 'threads', 'engine', 'int8', 'json').action(
+    async (
+      folder: string,
+      data: string[],
+      { backend, device, threads, int8, abstain, json, ...flags }: Flags,
+    ) => {
       const [{ evaluate, load }, { readExamples }] = await Promise.all([
         import('@covtinet/classify'),
         import('@covtinet/datasets'),
       ]);
-      const model = await load(folder, { ...flags, ...control() });
+      const model = await load(folder, { backend, device, threads, int8, ...control() });
       const examples = await readExamples(data, {
         ...flags,
         multiLabel: Boolean(model.multiLabel),
         ...control(),
       });
-      const scores = await evaluate(model, examples, control());
-      await (flags.json ? printJson(scores) : print(describeScores(scores)));
+      const scores = await evaluate(model, examples, { abstain, ...control() });
+      await (json ? printJson(scores) : print(describeScores(scores)));
     },
   );
 }

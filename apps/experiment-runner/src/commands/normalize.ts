@@ -1,5 +1,5 @@
 import type { ReadOptions } from '@covtinet/datasets';
-import type { Preset } from '@covtinet/task/presets';
+import type { Preset } from '@covtinet/task';
 import type { Command } from 'commander';
 import { addFlags, PRESET_NAMES } from '../flags.js';
 import { control, print } from '../terminal.js';

@@ -1,14 +1,14 @@
 import { describe, expect, test } from '@jest/globals';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { covtinet, launcher } from '../../../../tools/jest/command-line.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { asCsv, topicExamples } from '../../../../tools/jest/topics.js';
 
 const scratch = scratchFolder();
 const run = (line, input = '') => covtinet(line.split(' '), { input, cwd: scratch() });
-const QUICK = '--dim 16 --filters 16 --learning-rate 0.005 --embedding-epochs 5';
+const QUICK = '--model covtinet --dim 16 --filters 16 --learning-rate 0.005 --embedding-epochs 5';
 
 writeFileSync(scratch('train.csv'), `${asCsv(topicExamples(150))}r150,,food\n`);
 writeFileSync(scratch('test.csv'), asCsv([...topicExamples(29, 2), topicExamples(1)[0]]));
@@ -68,6 +68,43 @@ test('cross-validation scores every example once', () => {
   expect(readdirSync(scratch()).filter((name) => name.includes('folded'))).toEqual(['folded']);
 });
 
+test('a label with one example is learnt by every fold, and said not to be scored', () => {
+  writeFileSync(
+    scratch('lone.csv'),
+    asCsv([...topicExamples(30), { text: 'a song and a drum', label: 'music' }]),
+  );
+  const { stdout, stderr } = run('train lone.csv --out lone --model svm --folds 3 --json');
+  expect(stderr).toMatch(/"music".*not measured/);
+  expect(JSON.parse(stdout)).toMatchObject({
+    labels: ['food', 'music', 'sport', 'weather'],
+    crossValidation: { macroF1: 1 },
+  });
+});
+
+test('a folder in the place of the checkpoint is never removed', () => {
+  mkdirSync(scratch('kept.checkpoint'));
+  cpSync(scratch('train.csv'), scratch('kept.checkpoint', 'data.csv'));
+  expect(run('train kept.checkpoint/data.csv --out kept --model svm').status).toBe(0);
+  expect(run(`train kept.checkpoint/data.csv --out kept --force ${QUICK}`).stderr).toMatch(
+    /in the place of the checkpoint/,
+  );
+  expect(readdirSync(scratch('kept.checkpoint'))).toEqual(['data.csv']);
+});
+
+test('of two runs that start together, one is refused and the other saves a whole model', async () => {
+  const start = async (seed) => {
+    const line = `train train.csv --out raced --model svm --seed ${seed}`;
+    const child = spawn(process.execPath, [launcher, ...line.split(' ')], { cwd: scratch() });
+    const [printed, [status]] = await Promise.all([child.stderr.toArray(), once(child, 'exit')]);
+    return { seed, status, stderr: printed.join('') };
+  };
+  const [winner, loser] = (await Promise.all([1, 2].map(start))).sort((a, b) => a.status - b.status);
+  expect([winner.status, loser.status]).toEqual([0, 2]);
+  expect(loser.stderr).toMatch(/raced: (Another run is training here|This already exists)/);
+  expect(JSON.parse(readFileSync(scratch('raced', 'model.json'))).seed).toBe(winner.seed);
+  expect(run('predict raced', 'rain').stdout).toMatch(/^weather/);
+});
+
 test.each([
   ['train missing.csv --out new', /missing\.csv: No such file/],
   ['train train.csv --out new --text-column body', /body[^]*id[^]*text[^]*label/],
@@ -78,6 +115,11 @@ test.each([
   [`train train.csv --out new ${QUICK} --learning-rate 1e30`, /diverged.*--learning-rate/],
   ['train train.csv --out model', /already exists/],
   ['train train.csv --out . --force', /not just an earlier output/],
+  ['train train.csv --out new --model svm --trees 5', /svm takes no --trees. It is an option of forest/],
+  [
+    'train train.csv --out new --model svm --features words --char-ngrams 2,3',
+    /--char-ngrams would do nothing/,
+  ],
   ['predict nowhere', /nowhere.*No such file/],
 ])('%s exits with 2 and a plain message', (line, message) => {
   const { status, stdout, stderr } = run(line);
@@ -95,7 +137,19 @@ describe('an interrupted run', () => {
     'leaves no model after %s, and resumes to the uninterrupted weights',
     async (signal) => {
       const child = spawn(process.execPath, [launcher, ...line(signal).split(' ')], { cwd: scratch() });
-      child.stderr.on('data', (text) => String(text).includes('Epoch 3/') && child.kill(signal));
+      await new Promise((resolve) =>
+        child.stderr.on('data', (text) => String(text).includes('Epoch 3/') && resolve()),
+      );
+      // A paused run still owns its folder, and a dead one does not.
+      if (process.platform !== 'win32') {
+        child.kill('SIGSTOP');
+        expect(run(`${line(signal)} --seed 2 --force`)).toMatchObject({
+          status: 2,
+          stderr: expect.stringMatching(/Another run is training/),
+        });
+      }
+      child.kill(signal);
+      if (process.platform !== 'win32') child.kill('SIGCONT');
       expect(await once(child, 'exit')).toEqual(signal === 'SIGINT' ? [130, null] : [null, signal]);
       expect(existsSync(scratch(signal))).toBe(false);
 

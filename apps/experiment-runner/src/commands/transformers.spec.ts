@@ -29,7 +29,11 @@ test('a transformer goes from unlabelled text and a multi-label file to scores, 
   expect(run('evaluate model test.csv --int8').stdout).toMatch(/^Micro-F1 \d/);
 
   const line = JSON.parse(run('predict model --json', 'rain the goal a storm the coach\n').stdout);
-  expect(line).toEqual({ labels: ['sport', 'weather'], scores: expect.any(Object) });
+  expect(line).toEqual({
+    labels: ['sport', 'weather'],
+    scores: expect.any(Object),
+    familiarity: expect.any(Number),
+  });
   run('predict model test.csv --out out.csv');
   expect(readFileSync(scratch('out.csv'), 'utf8')).toMatch(
     /,(food|sport);(sport|weather)"?,0\.|"food;\w+",0\.\d+,/,
@@ -51,7 +55,7 @@ test('CovTiNet learns several labels a text too', () => {
 test.each([
   ['train train.csv --model hf:tiny --out no', /several labels in one field.*multi-?label/i],
   [
-    'train train.csv --model hf:tiny --multi-label --out no --memory 0.1',
+    'train train.csv --model hf:tiny --multi-label --out no --memory 0.1GB',
     /needs about 0.\d GB of memory, and 0.1 GB is the limit/,
   ],
   ['export tiny --format onnx --out no', /model.json: No such file/],

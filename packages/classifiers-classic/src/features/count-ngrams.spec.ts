@@ -25,7 +25,7 @@ test.each(Object.keys(PLAIN))('the counts of %s are those of the n-grams as stri
         kind,
         featureSettings.parse({ wordNgrams: 3 }),
         new HashIndex(),
-        true,
+        { grow: true },
       );
       expect(width).toBe(new Set(texts.flatMap(PLAIN[kind])).size);
       texts.map(PLAIN[kind]).forEach((ngrams, row) => {

@@ -56,7 +56,7 @@ export function countNgrams(
   kind: NgramKind,
   settings: FeatureSettings,
   index: HashIndex,
-  grow: boolean,
+  { grow = false, signal }: { grow?: boolean; signal?: AbortSignal } = {},
 ): SparseRows {
   if (!grow && !finders.has(index))
     finders.set(
@@ -79,7 +79,8 @@ export function countNgrams(
     rows.push(column, 1);
     latest[column] = rows.size;
   };
-  for (const words of texts) {
+  for (const [row, words] of texts.entries()) {
+    if (row % 256 === 0) signal?.throwIfAborted();
     walk(words, see);
     rows.endRow();
     rowStart = rows.size;

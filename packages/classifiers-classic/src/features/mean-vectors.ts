@@ -1,34 +1,6 @@
-import { foldWord } from '@covtinet/bengali-normalizer';
-import { InputError, tally, type NamedArrays, type RunControl } from '@covtinet/core';
-import { checkCoverage, PackedVectors, packVectors, type WordVectors } from '@covtinet/embeddings-core';
-import type { FeatureSettings } from '../settings.js';
+import type { NamedArrays } from '@covtinet/core';
+import { PackedVectors } from '@covtinet/embeddings-core';
 import { RowWriter, type SparseRows } from '../sparse-rows.js';
-
-const VECTOR_BYTES = 180e6;
-
-/** Shrinks vectors to what a model keeps of them. */
-export async function packFor(
-  texts: readonly string[][],
-  sources: (string | WordVectors)[],
-  { normalize }: FeatureSettings,
-  control: RunControl,
-): Promise<NamedArrays> {
-  if (sources.length !== 1)
-    throw new InputError('bad-option', 'The `vectors` feature needs one set of word vectors.', {
-      remedy: 'Give --vectors once. `covtinet embed` trains some.',
-    });
-  const [source] = sources;
-  const counts = tally(texts.flat());
-  const fold = normalize === 'none' ? undefined : foldWord;
-  const { arrays, known } = await packVectors(source, {
-    keep: counts.keys(),
-    maxBytes: VECTOR_BYTES,
-    foldWord: fold,
-    ...control,
-  });
-  checkCoverage(source, known, counts, control);
-  return arrays;
-}
 
 /** Makes a function that gives the mean of each text's word vectors, scaled to length 1. */
 export function meanVectors(arrays: NamedArrays): (texts: readonly string[][]) => SparseRows {

@@ -1,6 +1,7 @@
 // Minimises ½‖w‖² + C · Σ cross-entropy, by coordinate ascent on the dual (Shalev-Shwartz and Zhang 2013). There each
 // text holds a share of probability q for each label, and w = C · Σ (y − q) · x. At the optimum q is the model's own
 // prediction. With one label a text the loss is the softmax's; with several, each label has a sigmoid of its own.
+import { targetOf } from '@covtinet/classifiers-core';
 import { Random } from '@covtinet/core';
 import type { Learner } from './learner.js';
 import { openPlanes, planeLabels, squaredLengths } from './linear.js';
@@ -56,16 +57,16 @@ function ascend(
   return Math.sqrt(distance);
 }
 
-const fit: Learner['fit'] = async (problem) => {
-  const { rows, targets, members, settings } = problem;
+const fit: Learner['fit'] = (problem) => {
+  const { rows, weights, members, settings } = problem;
   const [labels, squares] = [planeLabels(problem), squaredLengths(rows)];
   const planes = new Planes(rows, labels.length);
   const softmaxes = (problem.multiLabel ? labels.map((label) => [label]) : [labels]).map((own, first) => {
     const size = Math.max(2, own.length);
     const shares = new Float64Array(rows.count * size);
     for (const row of members) {
-      const place = own.findIndex((label) => targets[row].includes(label));
-      shares[row * size + (place < 0 ? 1 : place)] = 1;
+      own.forEach((label, place) => (shares[row * size + place] = targetOf(problem, row, label)));
+      if (own.length === 1) shares[row * size + 1] = 1 - shares[row * size];
     }
     const numbers = planes.numbers.subarray(first, first + own.length);
     return { size, shares, numbers, p: new Float64Array(size), gap: Infinity };
@@ -73,7 +74,7 @@ const fit: Learner['fit'] = async (problem) => {
   const isUnsettled = ({ gap }: { gap: number }): boolean => gap > TOLERANCE * members.length;
   const [random, order] = [new Random(settings.seed, ...labels), [...members]];
   for (let pass = 0; pass < MAX_PASSES && softmaxes.some(isUnsettled); pass++) {
-    await problem.pause(pass);
+    problem.report(pass);
     for (const softmax of softmaxes) softmax.gap = 0;
     for (const row of random.shuffle(order)) {
       planes.score(row);
@@ -83,7 +84,7 @@ const fit: Learner['fit'] = async (problem) => {
           shares.subarray(row * size, (row + 1) * size),
           p,
           numbers,
-          settings.cost,
+          settings.cost * weights[row],
           squares[row],
         );
       }

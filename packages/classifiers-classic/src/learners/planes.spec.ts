@@ -70,12 +70,13 @@ test.each([
   const [random, classes, cost] = [new Random(1), 20, 0.5];
   const { rows, dense } = randomRows(100, random);
   const targets = dense.map(() => [random.below(classes)]);
-  const problem = { rows, targets, members: [...dense.keys()], classes, multiLabel };
-  const planes = planesOf(await learner.fit({ ...problem, settings: { cost, seed: 1 }, pause() {} }));
-  const steepest = (weights) => {
-    const scores = dense.map((x) => weights.map((plane) => product(plane, x)));
-    const gradient = weights.flatMap((plane, k) => {
-      const slopes = scores.map((z, row) => SLOPES[loss](z, k, Number(targets[row][0] === k)));
+  const weights = dense.map(() => 0.2 + 2 * random.next());
+  const problem = { rows, targets, weights, members: [...dense.keys()], classes, multiLabel };
+  const planes = planesOf(learner.fit({ ...problem, settings: { cost, seed: 1 }, report() {} }));
+  const steepest = (found) => {
+    const scores = dense.map((x) => found.map((plane) => product(plane, x)));
+    const gradient = found.flatMap((plane, k) => {
+      const slopes = scores.map((z, row) => weights[row] * SLOPES[loss](z, k, Number(targets[row][0] === k)));
       const along = (column) => dense.map((x) => x[column]);
       return plane.map((weight, column) => weight + cost * product(slopes, along(column)));
     });
@@ -93,9 +94,17 @@ test('a logistic fit with a high cost stays settled where repeated texts disagre
   }
   const members = [...Array(count).keys()];
   const targets = members.map((row) => [row % 3]);
-  const problem = { rows: writer.finish(count), targets, members, classes: 3, multiLabel: false, pause() {} };
+  const problem = {
+    rows: writer.finish(count),
+    targets,
+    weights: members.map(() => 1),
+    members,
+    classes: 3,
+    multiLabel: false,
+    report() {},
+  };
   for (let seed = 0; seed < 5; seed++) {
-    const planes = planesOf(await logistic.fit({ ...problem, settings: { cost: 1000, seed } }));
+    const planes = planesOf(logistic.fit({ ...problem, settings: { cost: 1000, seed } }));
     // At the optimum, the scores are near the logarithm of the cost.
     expect(Math.max(...planes.flat().map(Math.abs))).toBeLessThan(10);
   }

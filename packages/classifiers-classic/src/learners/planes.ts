@@ -39,7 +39,7 @@ export class Planes {
         'too-large',
         `The weights of ${width} features for ${count} labels take over 4 GiB.`,
         {
-          remedy: 'Use fewer features, as with --features words --word-ngrams 1.',
+          remedy: 'Use fewer features, as with words alone in `features`, and `wordNgrams` 1.',
         },
       );
     const memory = wasmMemory(bytes);

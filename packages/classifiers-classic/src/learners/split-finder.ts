@@ -26,7 +26,7 @@ export interface TreeNode {
 export class SplitFinder {
   readonly #sorted: SortedColumns;
   /** A row's weight while it is in the node that is being split, and 0 otherwise. */
-  readonly #present: Uint8Array;
+  readonly #present: Int32Array;
   /** The places of the node's entries in the columns that are tried. */
   readonly #entries: Int32Array;
   /** For each column, the latest node that drew it. */
@@ -42,7 +42,7 @@ export class SplitFinder {
   constructor(private readonly problem: Problem) {
     const { rows, targets, classes } = problem;
     this.#sorted = sortColumns(rows);
-    this.#present = new Uint8Array(rows.count);
+    this.#present = new Int32Array(rows.count);
     this.#entries = new Int32Array(rows.columns.length);
     this.#drawn = new Int32Array(rows.width);
     this.#labels = Int32Array.from(targets.flat());
@@ -52,7 +52,7 @@ export class SplitFinder {
   }
 
   /** Tries about `tries` columns, drawn at random, and more if none of those can split the node. */
-  find(node: TreeNode, weights: Uint8Array, tries: number, random: Random): Split | undefined {
+  find(node: TreeNode, weights: Int32Array, tries: number, random: Random): Split | undefined {
     const { starts, width, columns } = this.problem.rows;
     let own = 0;
     for (const row of node.members) {
@@ -96,7 +96,7 @@ export class SplitFinder {
       this.#drawn[column] = node;
       for (let place = starts[column], end = starts[column + 1]; place < end; place++) {
         entries[size] = place;
-        size += (present[rows[place]] + 255) >> 8;
+        size += -present[rows[place]] >>> 31;
       }
     }
     return size;

@@ -8,18 +8,18 @@ import { Planes } from './planes.js';
 const TOLERANCE = 0.1;
 const MAX_PASSES = 1000;
 
-const fit: Learner['fit'] = async (problem) => {
-  const { rows, targets, members, settings } = problem;
+const fit: Learner['fit'] = (problem) => {
+  const { rows, targets, weights, members, settings } = problem;
   const [labels, squares] = [planeLabels(problem), squaredLengths(rows)];
   const planes = new Planes(rows, labels.length);
   const { numbers } = planes;
   const alphas = new Float32Array(rows.count * labels.length);
   const [lowest, highest] = [new Float64Array(labels.length), new Float64Array(labels.length)];
-  const ridge = 1 / (2 * settings.cost);
 
   /** Steps every plane on one row. It is false if the row is over `bound` on the right side of them all. */
   const learn = (row: number, bound: number): boolean => {
     planes.score(row);
+    const ridge = 1 / (2 * settings.cost * weights[row]);
     let matters = false;
     for (let k = 0, at = row * labels.length; k < labels.length; k++, at++) {
       const sign = targets[row].includes(labels[k]) ? 1 : -1;
@@ -40,7 +40,7 @@ const fit: Learner['fit'] = async (problem) => {
   const random = new Random(settings.seed, 'svm');
   let [active, bound] = [[...members], Infinity];
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    await problem.pause(pass);
+    problem.report(pass);
     lowest.fill(0);
     highest.fill(0);
     const isWhole = active.length === members.length;

@@ -6,21 +6,27 @@ import { SplitFinder, type TreeNode } from './split-finder.js';
 const LEAF = -1;
 /** Added to a share of the votes before its logarithm is taken. */
 const FLOOR = 0.01;
+/** Weights are whole numbers, so that their sums are exact. The mean weight becomes this one. */
+const UNIT = 64;
 
 /** Nodes in depth-first order: a left child follows its parent. `links` is the right child, or a leaf's row of `leaves`. */
 type Nodes = Record<'columns' | 'thresholds' | 'links' | 'leaves' | 'roots', number[]>;
 
-async function grow(
-  problem: Problem,
-  plan: { trees: number; tries: number; resample: boolean },
-): Promise<NamedArrays> {
+function grow(problem: Problem, plan: { trees: number; tries: number; resample: boolean }): NamedArrays {
   const { rows, targets, members, classes, settings } = problem;
   const nodes: Nodes = { columns: [], thresholds: [], links: [], leaves: [], roots: [] };
-  const [finder, moved] = [new SplitFinder(problem), new Uint8Array(rows.count)];
+  const finder = new SplitFinder(problem);
+  const moved = new Uint8Array(rows.count);
+  const meanWeight = problem.weights.reduce((a, b) => a + b) / rows.count;
+  const wholeWeights = problem.weights.map((weight) => Math.max(1, Math.round((UNIT * weight) / meanWeight)));
 
   for (let tree = 0; tree < plan.trees; tree++) {
-    const [random, weights] = [new Random(settings.seed, 'tree', tree), new Uint8Array(rows.count)];
-    for (const row of members) weights[plan.resample ? members[random.below(members.length)] : row]++;
+    const random = new Random(settings.seed, 'tree', tree);
+    const weights = new Int32Array(rows.count);
+    for (const member of members) {
+      const row = plan.resample ? members[random.below(members.length)] : member;
+      weights[row] += wholeWeights[row];
+    }
     const nodeOf = (own: Int32Array): TreeNode => {
       const node = { members: own, weight: 0, counts: new Float64Array(classes) };
       for (const row of own) {
@@ -35,7 +41,7 @@ async function grow(
     ];
     for (let top = waiting.pop(); top; top = waiting.pop()) {
       const [{ node, depth, parent }, index] = [top, nodes.columns.length];
-      if (index % 256 === 0) await problem.pause(tree, plan.trees);
+      if (index % 256 === 0) problem.report(tree, plan.trees);
       if (parent >= 0) nodes.links[parent] = index;
       const isFinal =
         depth === settings.maxDepth || node.counts.every((count) => count === 0 || count === node.weight);

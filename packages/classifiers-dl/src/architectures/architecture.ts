@@ -21,3 +21,9 @@ export function outputLayer(
 ): Tensor {
   return dense(scope.child('output'), scope.dropout('features', features, dropout), classes);
 }
+
+/** What makes one kind of word network. `groups` is the most length groups of a batch. */
+export interface Body {
+  architecture: Architecture;
+  groups?: number;
+}

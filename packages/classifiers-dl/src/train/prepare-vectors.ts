@@ -1,11 +1,12 @@
 import { foldWord } from '@covtinet/bengali-normalizer';
-import { InputError, note, type NamedArrays, type RunControl } from '@covtinet/core';
+import { InputError, noteDetail, type NamedArrays, type RunControl } from '@covtinet/core';
 import { VECTOR_TRAINERS, type EmbeddingMethod } from '@covtinet/embeddings';
-import { checkCoverage, packVectors, type WordVectors } from '@covtinet/embeddings-core';
+import { checkCoverage, packVectors, vectorSource, type WordVectors } from '@covtinet/embeddings-core';
 import { encodeCorpus } from '@covtinet/embeddings-core/training';
+import type { wordOptions } from '@covtinet/task';
+import type { z } from 'zod';
 import { withCentre } from '../embedding.js';
-import { KINDS } from '../kinds.js';
-import type { TrainSettings } from './options.js';
+import type { VectorSettings } from '../settings.js';
 
 /** For all of a model's vectors together. With the network, the folder then stays under 250 MB. */
 const VECTOR_BYTES = 180e6;
@@ -23,6 +24,8 @@ const EPOCH_RULES: Record<EmbeddingMethod, { words: number; least: number; most:
 };
 
 export interface VectorNeeds extends RunControl {
+  /** The vectors that the network has by default. */
+  usual: EmbeddingMethod[];
   /** The training texts, whole. */
   texts: readonly string[];
   /** How often the network will see each word. */
@@ -30,9 +33,11 @@ export interface VectorNeeds extends RunControl {
 }
 
 /** Packs the given vectors, then trains and packs those that the model still lacks. */
-export async function prepareVectors(settings: TrainSettings, needs: VectorNeeds): Promise<NamedArrays[]> {
-  const { wordCounts, signal, onProgress } = needs;
-  const usual: EmbeddingMethod[] = KINDS[settings.model].embeddings;
+export async function prepareVectors(
+  settings: VectorSettings & z.output<typeof wordOptions> & { seed: number; threads: number },
+  needs: VectorNeeds,
+): Promise<NamedArrays[]> {
+  const { wordCounts, usual, signal, onProgress } = needs;
   const total =
     settings.vectors.length +
     (settings.embeddings?.length ?? Math.max(0, usual.length - settings.vectors.length));
@@ -53,7 +58,7 @@ export async function prepareVectors(settings: TrainSettings, needs: VectorNeeds
   };
 
   let hasSubwords = false;
-  for (const source of settings.vectors) {
+  for (const source of settings.vectors.map(vectorSource)) {
     const { known, method } = await pack(source);
     checkCoverage(source, known, wordCounts, needs);
     hasSubwords ||= method === 'fasttext';
@@ -62,10 +67,7 @@ export async function prepareVectors(settings: TrainSettings, needs: VectorNeeds
   const partners =
     settings.vectors.length === 0 ? usual : usual.filter((method) => (method === 'fasttext') !== hasSubwords);
   const methods = settings.embeddings ?? partners.slice(0, total - packed.length);
-  if (methods.length === 0) {
-    if (settings.corpus.length > 0) note(needs, 'The corpus is not used, since no vectors need training.');
-    return packed;
-  }
+  if (methods.length === 0) return packed;
 
   const { seed, threads, normalize, stopWords } = settings;
   const corpus = await encodeCorpus([{ texts: needs.texts }, ...settings.corpus], {
@@ -82,7 +84,7 @@ export async function prepareVectors(settings: TrainSettings, needs: VectorNeeds
       const { words, least, most } = EPOCH_RULES[method];
       const epochs =
         settings.embeddingEpochs ?? Math.min(most, Math.max(least, Math.round(words / corpus.tokens)));
-      note(
+      noteDetail(
         needs,
         `Training ${method} vectors: ${dim} dimensions, ${epochs} passes over ${corpus.tokens.toLocaleString('en')} words.`,
       );

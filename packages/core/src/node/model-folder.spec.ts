@@ -51,7 +51,7 @@ test('a cut file is always refused, and a changed byte never crashes the reader'
 
 test.each([
   ['a newer version', { version: 99 }, 'Upgrade'],
-  ['a part outside the folder', { parts: ['../secret'] }, 'damaged'],
+  ['a part outside the folder', { version: 1, checksums: undefined, parts: ['../secret'] }, 'damaged'],
   ['another program’s model', { format: 'layers-model' }, 'not a CovTiNet model'],
 ])('%s is refused', async (name, change, message) => {
   await writeModel(scratch(name), model);
@@ -60,10 +60,44 @@ test.each([
   await expect(readModel(scratch(name))).rejects.toThrow(message);
 });
 
+test('one changed byte in any file is refused, by the name of that file', async () => {
+  const folder = scratch('sealed');
+  await writeModel(folder, { ...model, members: [model] });
+  for (const name of [
+    'model.json',
+    'network.safetensors',
+    'member-1/model.json',
+    'member-1/network.safetensors',
+  ]) {
+    const file = scratch('sealed', name);
+    const whole = readFileSync(file);
+    // A low bit turns 2 into 3 and a digit into its neighbour; 3 turns version 2 into 1; 41 turns a space into a tab.
+    for (const [at, byte] of whole.entries()) {
+      if (name.startsWith('member') && at % 16 > 0) continue;
+      writeFileSync(file, whole.with(at, byte ^ (byte === 32 ? 41 : byte === 50 ? 3 : 1)));
+      await expect(readModel(folder)).rejects.toMatchObject({ code: 'bad-model', file });
+    }
+    writeFileSync(file, Buffer.concat([whole, Buffer.from(' ')]));
+    await expect(readModel(folder)).rejects.toMatchObject({ file });
+    writeFileSync(file, whole);
+  }
+  // As Git checks it out on Windows.
+  const manifestFile = scratch('sealed', 'model.json');
+  writeFileSync(manifestFile, readFileSync(manifestFile, 'utf8').replaceAll('\n', '\r\n'));
+  expect((await readModel(folder)).members).toEqual([model]);
+});
+
+test('of two saves at once, one is refused and the other is whole', async () => {
+  const results = await Promise.allSettled([1, 2].map(() => writeModel(scratch('raced'), model)));
+  expect(results.map(({ reason }) => reason?.code).sort()).toEqual(['output-exists', undefined]);
+  expect(await readModel(scratch('raced'))).toEqual(model);
+  expect(readdirSync(scratch()).filter((name) => name.includes('raced'))).toEqual(['raced']);
+});
+
 test('force replaces an earlier model, but nothing of anyone else’s', async () => {
   mkdirSync(scratch('out'));
   await writeModel(scratch('out'), model);
-  await expect(writeModel(scratch('out'), model)).rejects.toThrow('--force');
+  await expect(writeModel(scratch('out'), model)).rejects.toThrow('`force`');
   await writeModel(scratch('out'), { ...model, manifest: { ...manifest, seed: 2 } }, { force: true });
   expect((await readModel(scratch('out'))).manifest.seed).toBe(2);
 

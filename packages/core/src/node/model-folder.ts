@@ -5,51 +5,43 @@ import type { NamedArrays } from '../arrays.js';
 import type { Classifier } from '../classifier.js';
 import { InputError } from '../errors.js';
 import { describeIssues } from '../options.js';
+import { fitsLabels, manifestSchema, type StoredModel } from '../stored-model.js';
+import { checksumOf, sealJson, isSealBroken } from './checksum.js';
 import { explainFileError } from './file-errors.js';
+import { lockPath } from './lock.js';
+import { fromFormat1 } from './model-migrations.js';
 import { checkOutput, writeAtomically, type OutputRules } from './output.js';
-import { readSafetensors, writeSafetensors } from './safetensors.js';
+import { readSafetensors, safetensorsBytes } from './safetensors.js';
 
 const FORMAT = 'covtinet-model';
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const MANIFEST = 'model.json';
 const MAX_MANIFEST_BYTES = 64 * 2 ** 20;
-
-const manifestSchema = z.object({
-  kind: z.string(),
-  labels: z.array(z.string()).min(2),
-  multiLabel: z.object({ thresholds: z.array(z.number()), atLeastOne: z.boolean() }).optional(),
-  preprocessing: z.record(z.string(), z.unknown()),
-  settings: z.record(z.string(), z.unknown()),
-  seed: z.number(),
-  dataHash: z.string(),
-  /** How training went. Nothing in it is needed to predict. */
-  training: z.record(z.string(), z.unknown()).optional(),
-});
+/** How deep ensembles may lie within ensembles, which also ends a folder that links to itself. */
+const MAX_NESTING = 16;
 
 const storedSchema = manifestSchema
   .extend({
     /** Names of the safetensors files, without the extension. They cannot lead out of the folder. */
     parts: z.array(z.string().regex(/^[\w-]+$/)),
+    /** Part → the checksum of its file. */
+    checksums: z.record(z.string(), z.string()).optional(),
     /** How many whole models lie in folders of their own within this one. */
     members: z.int().min(0).max(10_000).default(0),
   })
-  .refine(
-    ({ labels, multiLabel }) => (multiLabel?.thresholds ?? labels).length === labels.length,
-    'each label needs one threshold',
-  );
+  .refine(fitsLabels, 'a list of numbers does not fit the labels');
 
-export type Manifest = z.output<typeof manifestSchema>;
-
-export interface StoredModel {
-  manifest: Manifest;
-  parts: Record<string, NamedArrays>;
-}
-
-type Members = { members?: readonly Pick<Classifier, 'save'>[] };
-
+type Member = StoredModel | Pick<Classifier, 'save'>;
+type Writable = Omit<StoredModel, 'members'> & { members?: readonly Member[] };
 type ModelOutputRules = Pick<OutputRules, 'force' | 'inputs'>;
 
 const partFile = (part: string): string => `${part}.safetensors`;
+
+const altered = (file: string): InputError =>
+  new InputError('bad-model', 'This file is truncated or damaged: it does not match its checksum.', {
+    file,
+    remedy: 'Copy the model again.',
+  });
 
 export function memberFolders(folder: string, { members }: { members: number }): string[] {
   return Array.from({ length: members }, (_, index) => join(folder, `member-${index + 1}`));
@@ -72,62 +64,80 @@ async function holdsOnlyAModel(folder: string): Promise<boolean> {
   return inner.every(Boolean) && (await readdir(folder)).every((name) => ours.has(name));
 }
 
-export async function writeModel(
-  folder: string,
-  { members = [], ...model }: StoredModel & Members,
-  rules?: ModelOutputRules,
-): Promise<void> {
+export async function writeModel(folder: string, model: Writable, rules?: ModelOutputRules): Promise<void> {
+  using _lock = await lockPath(folder, 'saving');
   await checkModelOutput(folder, rules);
-  await writeAtomically(folder, async (temporary) => {
-    await mkdir(temporary);
-    for (const [part, arrays] of Object.entries(model.parts)) {
-      await writeSafetensors(join(temporary, partFile(part)), arrays);
-    }
-    for (const [index, path] of memberFolders(temporary, { members: members.length }).entries())
-      await members[index].save(path);
-    const stored = {
-      format: FORMAT,
-      version: FORMAT_VERSION,
-      ...model.manifest,
-      parts: Object.keys(model.parts),
-      members: members.length || undefined,
-    };
-    await writeFile(join(temporary, MANIFEST), `${JSON.stringify(stored, null, 2)}\n`, { flush: true });
-  });
+  await writeAtomically(folder, (temporary) => writeFiles(temporary, model));
+}
+
+async function writeFiles(folder: string, { manifest, parts, members = [] }: Writable): Promise<void> {
+  await mkdir(folder);
+  const checksums: Record<string, string> = {};
+  for (const [part, arrays] of Object.entries(parts)) {
+    const bytes = safetensorsBytes(arrays);
+    [checksums[part]] = await Promise.all([
+      checksumOf(bytes),
+      writeFile(join(folder, partFile(part)), bytes, { flush: true }),
+    ]);
+  }
+  for (const [index, path] of memberFolders(folder, { members: members.length }).entries()) {
+    const member = members[index];
+    await ('save' in member ? member.save(path) : writeFiles(path, member));
+  }
+  const stored = {
+    format: FORMAT,
+    version: FORMAT_VERSION,
+    ...manifest,
+    parts: Object.keys(parts),
+    checksums,
+    members: members.length || undefined,
+  };
+  await writeFile(join(folder, MANIFEST), sealJson(stored), { flush: true });
 }
 
 export async function readManifest(folder: string): Promise<z.output<typeof storedSchema>> {
   const file = join(folder, MANIFEST);
   const refuse = (problem: string, remedy = 'Give a folder that `train` wrote.'): InputError =>
     new InputError('bad-model', problem, { file, remedy });
-  let stored: { format?: unknown; version?: unknown } | null;
+  let bytes: Buffer;
+  let stored: Record<string, unknown> | null;
   try {
     if ((await stat(file)).size > MAX_MANIFEST_BYTES) throw refuse('This is too large to describe a model.');
-    stored = JSON.parse(await readFile(file, 'utf8'));
+    bytes = await readFile(file);
+    stored = JSON.parse(bytes.toString());
   } catch (error) {
     throw error instanceof SyntaxError
       ? refuse('This file is truncated or damaged.', 'Copy the model again.')
       : explainFileError(error, file);
   }
   if (stored?.format !== FORMAT) throw refuse('This is not a CovTiNet model.');
-  if (stored.version !== FORMAT_VERSION) {
+  if (stored.version !== 1 && stored.version !== FORMAT_VERSION)
     throw refuse(
       `This model has format version ${stored.version}, not ${FORMAT_VERSION}.`,
       'Upgrade CovTiNet.',
     );
-  }
-  const result = storedSchema.safeParse(stored);
+  const isFormat1 = stored.version === 1 && !stored.checksums;
+  if (!isFormat1 && isSealBroken(bytes)) throw altered(file);
+  const result = storedSchema.safeParse(isFormat1 ? fromFormat1(stored) : stored);
   if (!result.success) throw refuse(`This file is damaged: ${describeIssues(result.error)}.`);
   return result.data;
 }
 
 /** Reads a model folder into memory that worker threads can share. Nothing in the folder is run. */
-export async function readModel(folder: string): Promise<StoredModel> {
-  const { parts, ...stored } = await readManifest(folder);
-  const manifest = manifestSchema.parse(stored);
-  const read = async (part: string): Promise<[string, NamedArrays]> => [
-    part,
-    (await readSafetensors(join(folder, partFile(part)), { shared: true })).arrays,
-  ];
-  return { manifest, parts: Object.fromEntries(await Promise.all(parts.map(read))) };
+export async function readModel(folder: string, nesting = 0): Promise<StoredModel> {
+  if (nesting > MAX_NESTING)
+    throw new InputError('too-large', `Ensembles may be nested ${MAX_NESTING} deep at most.`, {
+      file: folder,
+    });
+  const { parts, checksums, members, ...manifest } = await readManifest(folder);
+  const read = async (part: string): Promise<[string, NamedArrays]> => {
+    const file = join(folder, partFile(part));
+    const { arrays, bytes } = await readSafetensors(file, { shared: true });
+    if (checksums && checksums[part] !== (await checksumOf(bytes))) throw altered(file);
+    return [part, arrays];
+  };
+  const model: StoredModel = { manifest, parts: Object.fromEntries(await Promise.all(parts.map(read))) };
+  for (const path of memberFolders(folder, { members }))
+    (model.members ??= []).push(await readModel(path, nesting + 1));
+  return model;
 }

@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { constants } from 'node:fs';
 import { access, mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -37,7 +38,7 @@ export async function checkOutput(path: string, rules: OutputRules): Promise<voi
       'Choose another output path.',
     );
   }
-  if (!rules.force) throw refuse('This already exists.', 'Choose another path, or replace it with --force.');
+  if (!rules.force) throw refuse('This already exists.', 'Choose another path, or replace it with `force`.');
 }
 
 async function checkWritable(path: string): Promise<void> {
@@ -48,7 +49,7 @@ async function checkWritable(path: string): Promise<void> {
   });
 }
 
-let writes = 0;
+const partialPrefix = (path: string): string => `.${basename(path)}.partial-`;
 
 /**
  * Has `write` make a file or folder under a temporary name, then renames it to `path`, so that `path`
@@ -59,11 +60,10 @@ export async function writeAtomically(
   write: (temporary: string) => Promise<void>,
 ): Promise<void> {
   const target = resolve(path);
-  const prefix = `.${basename(target)}.partial-`;
-  const temporary = join(dirname(target), `${prefix}${process.pid}-${writes++}`);
+  const temporary = join(dirname(target), `${partialPrefix(target)}${process.pid}-${randomInt(2 ** 32)}`);
   try {
     await mkdir(dirname(target), { recursive: true });
-    await removeAbandoned(dirname(target), prefix);
+    await removeAbandoned(target);
     await write(temporary);
     if ((await statIfAny(target))?.isDirectory()) await swapFolder(temporary, target);
     else await rename(temporary, target);
@@ -84,8 +84,10 @@ async function swapFolder(fresh: string, target: string): Promise<void> {
   await rm(previous, { recursive: true });
 }
 
-/** Removes the temporary files of writers that were killed. */
-async function removeAbandoned(folder: string, prefix: string): Promise<void> {
+/** Removes the temporary files of writers of `path` that were killed. */
+export async function removeAbandoned(path: string): Promise<void> {
+  const folder = dirname(path);
+  const prefix = partialPrefix(path);
   for (const name of await readdir(folder)) {
     const writer = name.startsWith(prefix) ? /^(\d+)-\d+$/.exec(name.slice(prefix.length)) : null;
     if (writer && !isRunning(Number(writer[1])))

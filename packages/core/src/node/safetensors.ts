@@ -33,6 +33,8 @@ const headerSchema = z
 export interface Safetensors {
   arrays: NamedArrays;
   metadata: Record<string, string>;
+  /** The whole file, in the pieces in which it was read. */
+  bytes: Uint8Array[];
 }
 
 /** A tensor as a file holds it. `dtype` is safetensors' name for its type. */
@@ -56,11 +58,16 @@ export function bytesOf(data: NumberArray): Uint8Array {
 }
 
 /** Writes arrays in the safetensors format, and flushes them to the disk. */
-export async function writeSafetensors(
+export function writeSafetensors(
   file: string,
   arrays: NamedArrays,
   metadata?: Record<string, string>,
 ): Promise<void> {
+  return writeFile(file, safetensorsBytes(arrays, metadata), { flush: true });
+}
+
+/** A safetensors file, in pieces that share the arrays' memory. */
+export function safetensorsBytes(arrays: NamedArrays, metadata?: Record<string, string>): Uint8Array[] {
   // Widest elements first keeps every array aligned for readers that map the file.
   const entries = Object.entries(arrays).sort(
     ([, a], [, b]) => b.data.BYTES_PER_ELEMENT - a.data.BYTES_PER_ELEMENT,
@@ -75,37 +82,29 @@ export async function writeSafetensors(
   const head = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, ' ');
   head.writeBigUInt64LE(BigInt(head.length - 8));
   json.copy(head, 8);
-  await writeFile(file, [head, ...entries.map(([, { data }]) => bytesOf(data))], { flush: true });
+  return [head, ...entries.map(([, { data }]) => bytesOf(data))];
 }
 
 /** Reads a safetensors file. With `shared`, worker threads can use the arrays without copying them. */
 export async function readSafetensors(file: string, { shared = false } = {}): Promise<Safetensors> {
-  const { tensors, metadata } = await readRawTensors(file, { shared });
-  const arrays = [...tensors].map(([name, { dtype, shape, buffer }]) => {
-    if (!DTYPES.includes(dtype as Dtype)) throw damaged(file, `"${name}" has the type ${dtype}`);
-    return [name, { shape, data: new ARRAY_TYPES[dtype as Dtype](buffer) }];
-  });
-  return { arrays: Object.fromEntries(arrays), metadata };
-}
-
-async function readRawTensors(
-  file: string,
-  { shared }: { shared: boolean },
-): Promise<{ tensors: Map<string, RawTensor>; metadata: Record<string, string> }> {
-  let handle: FileHandle | undefined;
   try {
-    handle = await open(file);
+    await using handle = await open(file);
     const { size } = await handle.stat();
-    const { places, metadata } = await readLayout(file, size, (range) => readRange(handle!, file, range));
-    const tensors = new Map<string, RawTensor>();
+    const bytes: Uint8Array[] = [];
+    const read = async (range: Parameters<ReadRange>[0], isShared = false): Promise<ArrayBuffer> => {
+      const buffer = await readRange(handle, file, range, isShared);
+      bytes.push(new Uint8Array(buffer));
+      return buffer;
+    };
+    const { places, metadata } = await readLayout(file, size, read);
+    const arrays: [string, NamedArrays[string]][] = [];
     for (const { name, dtype, shape, ...range } of places) {
-      tensors.set(name, { dtype, shape, buffer: await readRange(handle, file, range, shared) });
+      if (!DTYPES.includes(dtype as Dtype)) throw damaged(file, `"${name}" has the type ${dtype}`);
+      arrays.push([name, { shape, data: new ARRAY_TYPES[dtype as Dtype](await read(range, shared)) }]);
     }
-    return { tensors, metadata };
+    return { arrays: Object.fromEntries(arrays), metadata, bytes };
   } catch (error) {
     throw explainFileError(error, file);
-  } finally {
-    await handle?.close();
   }
 }
 
@@ -135,6 +134,7 @@ export async function readLayout(
     position += length;
     if (position > size) throw damaged(file, `it ends inside "${name}"`);
   }
+  if (position < size) throw damaged(file, 'it goes on after its last tensor');
   return { places, metadata };
 }
 

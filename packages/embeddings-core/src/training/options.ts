@@ -1,6 +1,5 @@
-import { seedOption } from '@covtinet/core';
-import { threadsOption } from '@covtinet/core/node';
-import { wordOptions } from '@covtinet/task/presets';
+import { seedOption, threadsOption } from '@covtinet/core';
+import { wordOptions } from '@covtinet/task';
 import { z } from 'zod';
 
 const column = z.union([z.string(), z.int().positive()]);

@@ -1,5 +1,6 @@
 import { InputError } from '@covtinet/core';
 import { RowCollector, type RowTable } from './row-table.js';
+import { fromShared, toShared, type SharedVectors } from './share-vectors.js';
 import { respell, toNfc, usesComposedNukta } from './spelling.js';
 import { Composer, type Subwords } from './subwords.js';
 import { buildSlots, findWord } from './word-index.js';
@@ -96,6 +97,11 @@ export class WordVectors implements WordVectorsParts {
     return (this.#wordRows = composed.finish());
   }
 
+  /** A copy that can be sent to a worker thread, where `vectorSource` opens it. */
+  toShared(): Promise<SharedVectors> {
+    return toShared(this);
+  }
+
   #otherSpellings(): Map<string, number> {
     if (this.#notInNfc) return this.#notInNfc;
     this.#notInNfc = new Map();
@@ -105,4 +111,10 @@ export class WordVectors implements WordVectorsParts {
     }
     return this.#notInNfc;
   }
+}
+
+/** A path, or vectors in memory, from an option that may have come from another thread. */
+export function vectorSource(option: string | object): string | WordVectors {
+  if (typeof option === 'string' || option instanceof WordVectors) return option;
+  return new WordVectors(fromShared(option as SharedVectors));
 }

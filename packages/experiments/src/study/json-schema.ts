@@ -1,13 +1,12 @@
-import { optionsOf } from '@covtinet/classify';
+import { KINDS } from '@covtinet/classify/catalog';
 import { z } from 'zod';
 import { RESERVED } from './plan.js';
 import { classifier, studySchema } from './schema.js';
 
 /** The JSON Schema of a study file, for editors. It offers every family's options on any classifier. */
 export async function studyJsonSchema(): Promise<object> {
-  const families = await Promise.all(['auto', 'bert-bilstm', 'svm', 'covtinet'].map(optionsOf));
-  const options = families
-    .flatMap(({ shape }) => Object.entries(shape))
+  const options = KINDS.toReversed()
+    .flatMap(({ options: { shape } }) => Object.entries(shape))
     .filter(([key]) => !RESERVED.includes(key));
   const classifiers = z.array(z.strictObject({ ...Object.fromEntries(options), ...classifier.shape }));
   return z.toJSONSchema(studySchema.extend({ classifiers }), {

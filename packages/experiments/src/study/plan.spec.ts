@@ -58,10 +58,10 @@ test.each([
 });
 
 test('a grid that is too large, and aliases that multiply, are refused', async () => {
-  const many = JSON.stringify(Array.from({ length: 100 }, (_, index) => index + 1));
+  const many = JSON.stringify(Array.from({ length: 100 }, (_, index) => index + 2));
   writeFileSync(
     path('study.yaml'),
-    STUDY.replace('fusion: [average, concat]', `{ units: ${many}, filters: ${many}, epochs: ${many} }`),
+    STUDY.replace('fusion: [average, concat]', `{ dim: ${many}, filters: ${many}, epochs: ${many} }`),
   );
   await expect(planStudy(path('study.yaml'))).rejects.toThrow('2000 models at most');
   const levels = [...'abcdefgh'].map((name, at) => `${name}: &n${at + 1} [${Array(9).fill(`*n${at}`)}]`);

@@ -1,5 +1,7 @@
 // From a study's entries to every model that it trains, with each one's options checked by the package that takes them.
-import { MODEL_NAMES, optionsOf } from '@covtinet/classify';
+import { findKind } from '@covtinet/classifiers-core';
+import { MODEL_NAMES } from '@covtinet/classify';
+import { KINDS } from '@covtinet/classify/catalog';
 import { EMBEDDING_METHODS, VECTOR_TRAINERS, type EmbeddingMethod } from '@covtinet/embeddings';
 import type { z } from 'zod';
 import { studySchema, type Study } from './schema.js';
@@ -155,19 +157,19 @@ export async function readPlan(file: string): Promise<Plan> {
   ] of study.classifiers.entries()) {
     const place = ['classifiers', index];
     for (const model of models) {
-      if (!model.startsWith('hf:') && !MODEL_NAMES.includes(model))
-        throw source.unknown([...place, 'model'], 'model', model, MODEL_NAMES);
-      const schema = await optionsOf(model);
+      const kind = findKind(KINDS, model);
+      if (!kind) throw source.unknown([...place, 'model'], 'model', model, MODEL_NAMES);
+      const schema = kind.options;
       for (const [key, isGiven] of Object.entries({ vectors: vectors.length > 0, corpus }))
         if (isGiven && !(key in schema.shape))
           throw source.refuse([...place, key], `${model} takes no ${key}.`);
-      const all = variants(source, place, { normalize: study.normalize, ...rest, model }, schema, [
-        'name',
-        'model',
-        'vectors',
-        'corpus',
-        'table',
-      ]);
+      const all = variants(
+        source,
+        place,
+        { ...('normalize' in schema.shape && { normalize: study.normalize }), ...rest },
+        schema,
+        ['name', 'model', 'vectors', 'corpus', 'table'],
+      );
       const choices = vectorChoices(source, [...place, 'vectors'], vectors, methods, fused);
       const entry = name ?? shortName(model);
       for (const choice of choices) {
@@ -195,7 +197,7 @@ export async function readPlan(file: string): Promise<Plan> {
             options: { ...options, model },
             vectors: choice,
             corpus,
-            isNetwork: 'embeddings' in schema.shape,
+            isNetwork: 'embeddings' in schema.shape && !kind.composite,
           });
         }
       }

@@ -1,6 +1,6 @@
 import { EMBEDDING_METHODS } from '@covtinet/embeddings/methods';
 import { FUSIONS } from '@covtinet/embeddings-core';
-import { PRESETS } from '@covtinet/task/presets';
+import { PRESETS } from '@covtinet/task';
 import { RULES } from '@covtinet/ensemble-voting';
 import { opinionOptions } from '@covtinet/opinion-analysis';
 import { z } from 'zod';

@@ -1,11 +1,15 @@
-import { InputError, parseOptions } from '@covtinet/core';
+import {
+  InputError,
+  parseOptions,
+  predictionOptions,
+  type EngineSettings,
+  type PredictionOptions,
+} from '@covtinet/core';
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import type { z } from 'zod';
 import { ENGINES, type Engine } from './engines.js';
-import { predictionOptions, type PredictionOptions } from './options.js';
 
 const PROBE = fileURLToPath(new URL('../../dist/engine/probe.js', import.meta.url));
 const PROBE_TIMEOUT_MS = 60_000;
@@ -60,9 +64,7 @@ export async function checkEngines(): Promise<EngineCheck[]> {
 }
 
 /** The options with `auto` settled. Call it on the main thread before a worker opens the back end. */
-export async function chooseEngine(
-  options?: PredictionOptions,
-): Promise<z.output<typeof predictionOptions> & Engine> {
+export async function chooseEngine(options?: PredictionOptions): Promise<EngineSettings & Engine> {
   const settings = parseOptions(predictionOptions, options);
   const { backend, int8 } = settings;
   const mayHaveGpu = !int8 && (process.platform !== 'linux' || GPU_FILES.some((path) => existsSync(path)));
@@ -70,11 +72,11 @@ export async function chooseEngine(
     settings.device !== 'auto' ? settings.device : mayHaveGpu ? (await best(backend)).device : 'cpu';
   if (!ENGINES.some((engine) => engine.backend === backend && engine.device === device))
     throw new InputError('bad-option', `${backend} has no ${device} device.`, {
-      remedy: 'Use --backend onnx.',
+      remedy: 'Set `backend` to onnx.',
     });
   if (int8 && (backend !== 'onnx' || device !== 'cpu'))
     throw new InputError('bad-option', '8-bit weights run only with onnx on the CPU.', {
-      remedy: 'Leave out --int8.',
+      remedy: 'Leave out `int8`.',
     });
   if (backend === 'tfjs') {
     // TensorFlow takes its settings from the environment, once, when it loads.

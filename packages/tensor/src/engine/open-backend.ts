@@ -1,8 +1,7 @@
-import { InputError } from '@covtinet/core';
+import { InputError, type BackendOptions } from '@covtinet/core';
 import type { Backend } from '../backend.js';
 import { chooseEngine } from './choose-engine.js';
 import { ENGINES } from './engines.js';
-import type { BackendOptions } from './options.js';
 
 // ONNX Runtime reports usage unless this is set before it loads. Only the main thread can set it for native
 // code, so it is set on import, before this package can start a worker.

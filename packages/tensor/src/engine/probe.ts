@@ -1,4 +1,5 @@
 // A program that checks one engine, and prints {gflops} or {problem, remedy}. Usage: probe.js BACKEND DEVICE
+import type { BackendOptions } from '@covtinet/core';
 import { InputError } from '@covtinet/core';
 import type { Backend } from '../backend.js';
 import { multiply } from '../operations/elementwise.js';
@@ -6,7 +7,6 @@ import { input, parameter } from '../operations/leaves.js';
 import { matmul } from '../operations/matmul.js';
 import { sum } from '../operations/reductions.js';
 import { openBackend } from './open-backend.js';
-import type { BackendOptions } from './options.js';
 
 /** Large enough that a GPU's start-up does not hide its speed. */
 const SIZE = 1024;

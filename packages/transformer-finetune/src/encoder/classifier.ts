@@ -3,7 +3,8 @@ import { dense, normal, Scope, type Network } from '@covtinet/training';
 import type { EncoderConfig } from './config.js';
 import { encode, type EncoderPlan } from './encoder.js';
 import { linear, normalize } from './linear.js';
-import { averageLogits, recurrentLogits, type RecurrentStage } from './recurrent-stage.js';
+import type { RecurrentStage } from '../options.js';
+import { averageLogits, recurrentLogits } from './recurrent-stage.js';
 import { meanOverTokens, packedFeeds, packedLayout } from './token-layout.js';
 
 /** Past this, a larger batch is no faster and its inner states leave the cache. */

@@ -11,7 +11,7 @@ import {
 } from '@covtinet/tensor';
 import { normal, zeros, type Network, type Objective } from '@covtinet/training';
 import type { EncoderConfig } from './config.js';
-import { encode, wordTableName } from './encoder.js';
+import { encode, wordTableName, type EncoderPlan } from './encoder.js';
 import { linear, normalize } from './linear.js';
 import { packedFeeds, packedLayout } from './token-layout.js';
 
@@ -22,7 +22,11 @@ const BATCH_TOKENS = 1024;
 export const hiddenCount = ({ length }: Int32Array): number => Math.max(1, Math.round(0.15 * (length - 2)));
 
 /** Masked language modelling (Devlin et al. 2019). A text's one "logit" is the mean log-likelihood of its hidden tokens. */
-export function maskedNetwork(config: EncoderConfig, maskId: number): Network<Int32Array> {
+export function maskedNetwork(
+  config: EncoderConfig,
+  maskId: number,
+  learning: Pick<EncoderPlan, 'freeze' | 'lora'> = {},
+): Network<Int32Array> {
   const { family, vocabulary, embeddingWidth } = config;
   const { filler } = family;
   return {
@@ -31,7 +35,10 @@ export function maskedNetwork(config: EncoderConfig, maskId: number): Network<In
       const [places, answers, owners] = ['places', 'answers', 'owners'].map((name) =>
         input(name, ['hidden'], 'int32'),
       );
-      const states = gather(encode(scope, { config, layout: packedLayout({ wholeTable: true }) }), places);
+      const states = gather(
+        encode(scope, { config, ...learning, layout: packedLayout({ wholeTable: true }) }),
+        places,
+      );
       const activation = filler.activation ?? config.activation;
       const narrowed = activation(
         linear(

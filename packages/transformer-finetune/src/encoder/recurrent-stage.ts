@@ -2,20 +2,8 @@
 import { add, concat, input, log, multiply, sigmoid, softmax, subtract, type Tensor } from '@covtinet/tensor';
 import { dense, recurAndPool, type Scope } from '@covtinet/training';
 import { LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
-import { z } from 'zod';
+import type { RecurrentStage } from '../options.js';
 import type { TokenLayout } from './token-layout.js';
-
-export const recurrentSchema = z.object({
-  recurrent: z.enum(['bilstm', 'lstm']).default('bilstm'),
-  units: z.int().min(1).max(2048).default(300),
-  dropout: z.number().min(0).lt(1).default(0.2),
-  /** Whether counts of sentiment words, emoticons, slang and hashtags join before the output layer. */
-  lexicon: z.boolean().default(true),
-  /** Whether the first stage fine-tunes the encoder. If so, the two stages' probabilities are averaged. */
-  fineTune: z.boolean().default(true),
-});
-
-export type RecurrentStage = z.output<typeof recurrentSchema>;
 
 /** [texts, classes], from [tokens, width]. */
 export function recurrentLogits(

@@ -1,13 +1,18 @@
-import { checkExportOutput, writeExport } from '@covtinet/core/node';
+import { parseCall, type RunControl } from '@covtinet/core';
+import { checkExportOutput, withCheckpoint, writeExport } from '@covtinet/core/node';
 import { openBackend } from '@covtinet/tensor';
-import { withCheckpoint, type EpochRecord } from '@covtinet/training';
+import type { EpochRecord } from '@covtinet/training';
 import { resolve } from 'node:path';
+import type { z } from 'zod';
 import { poolerShapes } from '../encoder/classifier.js';
 import { checkpointFiles } from '../export.js';
+import { adaptOptions, type Corpus } from '../options.js';
+import { withRates } from './learning.js';
 import { planMaskedTraining } from './masked-training.js';
 import { requireMemory } from './memory.js';
-import { adaptSettings, type AdaptOptions, type Corpus } from './options.js';
 import { openPretrained } from './pretrained.js';
+
+export type AdaptOptions = z.input<typeof adaptOptions> & RunControl;
 
 export interface Adaptation {
   texts: number;
@@ -15,14 +20,14 @@ export interface Adaptation {
 }
 
 export async function adapt(corpus: Corpus, out: string, options: AdaptOptions): Promise<Adaptation> {
-  const { resume, force, signal, onProgress, ...rest } = options;
-  const control = { signal, onProgress };
-  const settings = adaptSettings(rest);
+  const { settings: given, control } = parseCall(adaptOptions, options);
+  const settings = withRates(given);
+  const { resume, force } = settings;
   await checkExportOutput(out, { force });
   const pretrained = await openPretrained(settings, control);
   const training = await planMaskedTraining(corpus, pretrained, settings, control);
   requireMemory(training.bytes, settings.memory, control);
-  const identity = (): object => ({ ...settings, corpus: training.textHash, checkpoint: pretrained.version });
+  const identity = (): object => ({ ...settings, corpus: training.textHash, pretrained: pretrained.version });
   return withCheckpoint(
     { checkpoint: `${resolve(out)}.checkpoint`, resume, force, ...control },
     identity,

@@ -1,11 +1,22 @@
-import { InputError, note, parseOptions, Random, type RunControl } from '@covtinet/core';
-import { corpusOption, readTexts } from '@covtinet/datasets';
+import { corpusOption } from '@covtinet/classifiers-core';
+import {
+  InputError,
+  note,
+  parseOptions,
+  Random,
+  stateOf,
+  type RunControl,
+  type RunState,
+} from '@covtinet/core';
+import { readTexts } from '@covtinet/datasets';
 import type { Backend, Weights } from '@covtinet/tensor';
-import { fit, Scope, type Checkpoint, type FitResult } from '@covtinet/training';
+import { fit, Scope, type FitResult } from '@covtinet/training';
 import { createHash } from 'node:crypto';
+import { mergeUpdates } from '../encoder/lora.js';
 import { hiddenCount, maskedNetwork, maskedObjective } from '../encoder/masked-language.js';
+import type { Corpus, PretrainedSettings } from '../options.js';
+import { learnsUnder, splitWeights, type Learning } from './learning.js';
 import { estimateMemory } from './memory.js';
-import { type AdaptSettings, type Corpus } from './options.js';
 import type { Pretrained } from './pretrained.js';
 
 /** The share of the texts, and the most, that show how well hidden tokens are guessed. */
@@ -18,14 +29,14 @@ export interface MaskedTraining {
   textHash: string;
   bytes: number;
   /** Trains `weights`, in place. */
-  run(weights: Weights, backend: Backend, checkpoint?: Checkpoint): Promise<FitResult>;
+  run(weights: Weights, backend: Backend, checkpoint?: RunState): Promise<FitResult>;
 }
 
 /** Reads unlabelled text, and prepares to train an encoder on it as a masked language model. */
 export async function planMaskedTraining(
   corpus: Corpus,
   pretrained: Pretrained,
-  settings: AdaptSettings,
+  settings: PretrainedSettings & Learning,
   control: RunControl,
 ): Promise<MaskedTraining> {
   const { config, maskId, name } = pretrained;
@@ -44,35 +55,36 @@ export async function planMaskedTraining(
     .splice(0, Math.min(MAX_VALID, VALID_SHARE * texts.length));
   const [train, valid] = [texts, heldOut].map((items) => ({ items, targets: items.map(hiddenCount) }));
 
-  const [network, scope] = [maskedNetwork(config, maskId), new Scope()];
+  const { freeze = 0, lora } = settings;
+  const network = maskedNetwork(config, maskId, { freeze, lora });
+  const learns = learnsUnder(config, settings);
+  const scope = new Scope();
   network.logits(scope, 0);
   const { shapes } = scope;
   return {
-    ...{ shapes, textHash, texts: texts.length },
+    shapes,
+    textHash,
+    texts: texts.length,
     bytes: estimateMemory({
       config,
       shapes,
       texts,
-      learns: () => true,
-      layers: config.layers,
+      learns,
+      layers: config.layers - freeze,
       batchSize: settings.batchSize,
       scoresWords: true,
     }),
-    run(weights, backend, checkpoint) {
+    async run(weights, backend, checkpoint) {
       if (!weights[config.family.filler.bias])
         note(control, 'This checkpoint has no masked-language head, so a new one is trained.');
       note(control, `Training as a masked language model on ${texts.length} texts.`);
-      const job = {
-        ...control,
-        network,
-        backend,
-        train,
-        valid,
-        weights,
-        checkpoint,
-        checkpointEntry: 'masked',
-      };
-      return fit({ ...job, objective: maskedObjective }, settings);
+      const job = { ...control, ...splitWeights(weights, learns), network, backend, train, valid };
+      const result = await fit(
+        { ...job, objective: maskedObjective, checkpoint: stateOf('masked', checkpoint) },
+        settings,
+      );
+      await mergeUpdates(Object.assign(weights, result.weights), backend);
+      return { ...result, weights };
     },
   };
 }

@@ -60,14 +60,14 @@ const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
 
 /** Refuses a job that cannot fit in `memory` gigabytes. Returns the bytes to spare. */
 export function requireMemory(needed: number, memory: number | undefined, control: RunControl): number {
-  const limit = memory ? memory * 1e9 : Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const limit = memory ?? Math.min(totalmem(), process.constrainedMemory() || Infinity);
   if (needed > limit) {
     throw new InputError(
       'too-large',
       `Training needs about ${gigabytes(needed)} of memory, and ${gigabytes(limit)} is the limit.`,
       {
         remedy:
-          'Lower --batch-size (and raise --accumulation) or --max-length, use --freeze or --lora, or set the limit with --memory.',
+          'Lower `batchSize` (and raise `accumulation`) or `maxLength`, use `freeze` or `lora`, or set the limit with `memory`.',
       },
     );
   }

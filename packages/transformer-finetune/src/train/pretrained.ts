@@ -8,7 +8,7 @@ import { encoderShapes } from '../encoder/encoder.js';
 import { readTokens } from '../read-tokens.js';
 import type { Transformer } from '../stored-transformer.js';
 import { openTokenizer } from '../tokenizer/tokenizer.js';
-import type { PretrainedSettings } from './options.js';
+import type { PretrainedSettings } from '../options.js';
 
 /** Attention's time and memory grow with the square of the length, so longer texts must be asked for. */
 const DEFAULT_MAX_LENGTH = 512;
@@ -23,7 +23,7 @@ export interface Pretrained extends Omit<Transformer, 'weights'>, Pick<Source, '
 }
 
 export async function openPretrained(
-  settings: Pick<PretrainedSettings, 'model' | 'normalize' | 'maxLength'>,
+  settings: Pick<PretrainedSettings, 'normalize' | 'maxLength'> & { model: string },
   control: RunControl = {},
 ): Promise<Pretrained> {
   const { source, config, tokenizer } = await openCheckpoint(settings.model, control);
@@ -32,7 +32,7 @@ export async function openPretrained(
   const { maxLength = Math.min(limit, DEFAULT_MAX_LENGTH) } = settings;
   if (maxLength > limit)
     throw new InputError('bad-option', `${name} reads at most ${limit} tokens.`, {
-      remedy: 'Lower --max-length.',
+      remedy: 'Lower `maxLength`.',
     });
   const encoder = openTokenizer(tokenizer.spec);
   const normalize = settings.normalize ?? (tokenizer.bertweet ? 'tweet' : 'none');
@@ -41,12 +41,12 @@ export async function openPretrained(
     ...{ name, version, config, tokenizer, reading },
     maskId: encoder.special.mask_token?.id,
     tokenize(texts, role) {
-      const { ids, remarks } = readTokens(texts, encoder, reading);
+      const { ids, remarks } = readTokens(texts, encoder, reading, control.signal);
       for (const [remark, { length }] of Object.entries(remarks))
         note(control, `${length} of ${texts.length} ${role} texts ${remark}`);
       if (2 * ids.filter(({ length }) => length === 2).length <= ids.length) return ids;
       throw new InputError('bad-data', `Most ${role} texts have no tokens under the "${normalize}" preset.`, {
-        remedy: 'Check the text column and --normalize.',
+        remedy: 'Check the text column and `normalize`.',
       });
     },
     async weights(heads) {

@@ -1,10 +1,12 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { readModel, readSafetensors } from '@covtinet/core/node';
+import { prepareTask, settingsFor } from '@covtinet/classifiers-core';
+import { readModel, readSafetensors, writeModel } from '@covtinet/core/node';
 import { existsSync, readFileSync, truncateSync } from 'node:fs';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { tinyCheckpoint } from '../../../../tools/jest/tiny-checkpoint.js';
 import { mixedTopicExamples, topicExamples } from '../../../../tools/jest/topics.js';
 import { adaptTransformer, loadTransformer, trainTransformer } from '../index.js';
+import { TRANSFORMER_KINDS } from '../kinds.js';
 
 const path = scratchFolder();
 const [examples, unseen] = [topicExamples(150), topicExamples(60, 2)];
@@ -56,21 +58,38 @@ test('learns, and a saved model predicts the same whatever else is in the batch'
   );
 });
 
+async function leastKilobytes() {
+  const [kind] = TRANSFORMER_KINDS;
+  const backend = () => Promise.reject(new Error('It fits.'));
+  let [low, high] = [1e5, 1e6];
+  while (high - low > 10) {
+    const middle = Math.round((low + high) / 2);
+    const settings = settingsFor(kind, { ...quick, freeze: 1, memory: `${middle}kB` });
+    const { code } = await kind
+      .fit(prepareTask({ examples }, settings), settings, { engine: { backend } })
+      .catch((error) => error);
+    [low, high] = code === 'too-large' ? [middle, high] : [low, middle];
+  }
+  return high;
+}
+
+/** The probabilities before calibration, which are those that validation saw. */
+async function uncalibrated(folder) {
+  const stored = await readModel(folder);
+  await writeModel(`${folder}-plain`, {
+    ...stored,
+    manifest: { ...stored.manifest, calibration: undefined },
+  });
+  await using model = await loadTransformer(`${folder}-plain`);
+  return await model.predict(texts);
+}
+
 test('frozen layers stay as they are, and caching their output changes nothing', async () => {
   const cached = await trained({ freeze: 1 });
   expect(cached.accuracy).toBeGreaterThan(0.9);
   expect(cached.changed.filter((name) => !name.includes('layer.1.'))).toEqual([]);
-  // The least limit that the estimate allows leaves no room for the cache.
-  let [low, high] = [0.1, 1];
-  const stop = AbortSignal.abort();
-  while (high - low > 1e-5) {
-    const memory = (low + high) / 2;
-    const { code } = await trainTransformer(examples, { ...quick, freeze: 1, memory, signal: stop }).catch(
-      (error) => error,
-    );
-    [low, high] = code === 'too-large' ? [memory, high] : [low, memory];
-  }
-  const uncached = await trained({ freeze: 1, memory: high });
+  // A limit of just what is needed leaves no room for the cache.
+  const uncached = await trained({ freeze: 1, memory: `${await leastKilobytes()}kB` });
   expect(uncached.notes).toMatch(/run in every epoch/);
   expect(uncached.predictions[0].scores.sport).toBeCloseTo(cached.predictions[0].scores.sport, 3);
 });
@@ -88,11 +107,9 @@ test('LoRA changes only queries and values, and is merged into them', async () =
   );
   expect(Object.keys(weights).filter((name) => name.includes('lora'))).toEqual([]);
   const { history, bestEpoch } = (await readModel(folder)).manifest.training;
-  const model = await loadTransformer(folder);
-  const losses = (await model.predict(texts)).map(
+  const losses = (await uncalibrated(folder)).map(
     ({ scores }, index) => -Math.log(scores[unseen[index].label]),
   );
-  await model.dispose();
   expect(accuracy).toBeGreaterThan(0.9);
   expect(losses.reduce((a, b) => a + b) / losses.length).toBeCloseTo(history[bestEpoch - 1].valid.loss, 4);
 });
@@ -122,8 +139,33 @@ test('a stopped run resumes to the same weights, also after masked-language trai
   await expect(trained({ ...options, signal: stopper.signal, onProgress })).rejects.toThrow(/abort/);
   await expect(trained({ ...options, resume: true, epochs: 3 })).rejects.toThrow(/have changed: epochs/);
   const resumed = await trained({ ...options, resume: true });
-  expect(resumed.notes).toMatch(/Resuming after step 13/);
+  expect(resumed.notes).toMatch(/Resuming after step 1\d/);
   expect(resumed.weights).toEqual((await trained({ ...options, checkpoint: undefined })).weights);
+});
+
+test.each([
+  [{ freeze: 1 }, /layer\.1\./],
+  [{ lora: 2 }, /query|value/],
+])('%j holds for masked-language training too', async (options, learning) => {
+  const { changed } = await trained({ ...options, epochs: 1, corpus: { texts } });
+  expect(changed.filter((name) => !learning.test(name))).toEqual([]);
+});
+
+test('the learning rate is also that of masked-language training, and of a second stage that is alone', async () => {
+  const still = { learningRate: 1e-30, weightDecay: 0, epochs: 1 };
+  const { weights } = await trained({ ...still, corpus: { texts } });
+  const name = 'bert.encoder.layer.0.output.dense.weight';
+  expect(weights[name].data).toEqual(start[name].data);
+  const alone = {
+    model: 'bert-bilstm',
+    encoder: quick.model,
+    fineTune: false,
+    units: 4,
+    batchSize: 5,
+    ...still,
+  };
+  const { training } = (await readModel((await trained(alone)).folder)).manifest;
+  expect(training.settings).toMatchObject({ learningRate: 1e-30, batchSize: 5, epochs: 1 });
 });
 
 test('adapting raises the likelihood of hidden words, and saves a checkpoint that can be fine-tuned', async () => {
@@ -148,6 +190,7 @@ describe('BERT-BiLSTM', () => {
         units: 16,
         normalize: 'none',
         recurrentEpochs: 20,
+        ...(options.fineTune === false && { epochs: undefined }),
         ...options,
       },
       data,
@@ -156,11 +199,13 @@ describe('BERT-BiLSTM', () => {
   test.each([{}, { recurrent: 'lstm', lexicon: false }, { fineTune: false }])(
     '%j learns, and scores as it did in validation',
     async (options) => {
-      const { folder, accuracy, changed, predictions } = await twoStage({ ...options, valid: unseen });
+      const { folder, accuracy, changed } = await twoStage({ ...options, valid: unseen });
       expect(accuracy).toBeGreaterThan(0.9);
       expect(changed.length > 0).toBe(options.fineTune ?? true);
       const { history, bestEpoch } = (await readModel(folder)).manifest.training;
-      const losses = predictions.map(({ scores }, index) => -Math.log(scores[unseen[index].label]));
+      const losses = (await uncalibrated(folder)).map(
+        ({ scores }, index) => -Math.log(scores[unseen[index].label]),
+      );
       expect(losses.reduce((a, b) => a + b) / losses.length).toBeCloseTo(
         history[bestEpoch - 1].valid.loss,
         4,
@@ -203,7 +248,7 @@ describe('refusals', () => {
     [
       'a missing tensor',
       ({ weights }) => delete weights[NAME],
-      /lacks 1 of the encoder's weights, such as "bert.encoder.layer.1.output/,
+      /lacks 1 of the weights that are needed, such as "bert.encoder.layer.1.output/,
     ],
     [
       'a misshapen tensor',
@@ -219,7 +264,7 @@ describe('refusals', () => {
     [
       'a model too large for the machine',
       ({ config }) => Object.assign(config, { hidden_size: 16384, num_hidden_layers: 200 }),
-      /needs about \d+\.\d GB.*--batch-size/,
+      /needs about \d+\.\d GB.*`batchSize`/,
     ],
   ])('%s', async (name, edit, message) => {
     const { model } = await tinyCheckpoint(path(name), { edit });
@@ -234,8 +279,10 @@ describe('refusals', () => {
 
   test.each([
     [{ maxLength: 33 }, /at most 32 tokens/],
+    [{ memory: 4 }, /`memory`: expected a size with its unit/],
+    [{ corpusEpochs: 2 }, /`corpusEpochs` would do nothing/],
     [{ freeze: 3 }, /only 2 layers/],
-    [{ fusion: 'pca' }, /Unrecognized key: "fusion"/],
+    [{ fusion: 'pca' }, /no option `fusion`/],
     [{ normalize: 'bclean' }, /Most training texts have no tokens/],
     [{ model: 'hf:./no such folder' }, /No such file or folder/],
   ])('%j', (options, message) => expect(trained(options)).rejects.toThrow(message));

@@ -1,0 +1,106 @@
+import {
+  InputError,
+  withoutUndefined,
+  type AnyExample,
+  type Classifier,
+  type RunControl,
+  type StoredModel,
+} from '@covtinet/core';
+import { Thread } from '@covtinet/core/node';
+import type { AnyKind, AnySettings } from '../kind.js';
+import { requireKind, settingsFor } from '../kind-table.js';
+import type { Catalog } from './catalog.js';
+import { settleEngine, storedClassifier } from './stored-classifier.js';
+import type { TrainRequest } from './train.worker.js';
+
+const script = new URL('../../dist/node/train.worker.js', import.meta.url);
+
+/** Copying this much to the thread holds the event loop for a few milliseconds. */
+const SLICE_EXAMPLES = 4000;
+const SLICE_CHARACTERS = 2_000_000;
+const FIELDS = ['text', 'label', 'labels', 'sampleWeight', 'softLabels'] as const;
+
+export type AnyTrainOptions = RunControl & { model?: string; valid?: readonly AnyExample[] };
+
+/** The kind that options name, and its settings. It throws if they are wrong, so call it before any long work. */
+export function checkTrainOptions(
+  { kinds }: Catalog,
+  options: AnyTrainOptions,
+): { kind: AnyKind; settings: AnySettings } {
+  const kind = requireKind(kinds, options.model ?? kinds[0].name);
+  if (options.valid && (options as Partial<AnySettings>).validFraction)
+    throw new InputError('bad-option', 'Give `valid` or `validFraction`, not both.');
+  const given = { ...options, valid: undefined, signal: undefined, onProgress: undefined };
+  return { kind, settings: settingsFor(kind, given, kinds) };
+}
+
+/** Only the fields that training reads, since an example's others may be large or impossible to copy. */
+function* slicesOf(examples: readonly AnyExample[]): Generator<AnyExample[]> {
+  if (!Array.isArray(examples))
+    throw new InputError('bad-data', 'Examples must be a list of { text, label } or { text, labels }.');
+  let slice: AnyExample[] = [];
+  let characters = 0;
+  for (const example of examples) {
+    const fields: Record<string, unknown> = {};
+    for (const field of FIELDS) if (example?.[field] !== undefined) fields[field] = example[field];
+    slice.push(fields as unknown as AnyExample);
+    characters += example?.text?.length ?? 0;
+    if (slice.length < SLICE_EXAMPLES && characters < SLICE_CHARACTERS) continue;
+    yield slice;
+    slice = [];
+    characters = 0;
+  }
+  yield slice;
+}
+
+/** An option's value as a thread can take it. An instance of a class, such as `WordVectors`, says how by its `toShared`. */
+async function transferable(value: unknown): Promise<unknown> {
+  if (Array.isArray(value)) return Promise.all(value.map(transferable));
+  return (value as { toShared?(): Promise<unknown> }).toShared?.() ?? value;
+}
+
+/** A thread that trains one model after another. It starts at once, so that it can load while the caller reads files. */
+export class Trainer implements AsyncDisposable {
+  readonly #thread: Thread<TrainRequest, StoredModel>;
+
+  constructor(private readonly catalog: Catalog) {
+    this.#thread = new Thread(script, catalog.url.href);
+  }
+
+  async train<Label extends string>(
+    examples: readonly AnyExample<Label>[],
+    options: AnyTrainOptions = {},
+  ): Promise<Classifier<Label>> {
+    const { kind, settings } = checkTrainOptions(this.catalog, options);
+    const { valid, signal, onProgress, ...given } = withoutUndefined(options);
+    const control = { signal, onProgress };
+    const engine = await settleEngine(this.catalog, [kind], settings, control);
+    for (const [part, list] of [
+      ['examples', examples],
+      ['valid', valid],
+    ] as const) {
+      if (part === 'valid' && !list) continue;
+      for (const slice of slicesOf(list!))
+        await this.#thread.ask({ part, slice }, { signal, disposable: true });
+    }
+    const sent = { model: settings.model } as { model: string; [option: string]: unknown };
+    for (const [option, value] of Object.entries(given)) sent[option] = await transferable(value);
+    const disposable = !kind.usesBackend && !kind.resumable;
+    const model = await this.#thread.ask({ options: sent, engine }, { ...control, disposable });
+    return storedClassifier(this.catalog, model, engine);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#thread.close();
+  }
+}
+
+/** Trains one of a catalog's kinds on a thread of its own, so that the caller's event loop stays free. */
+export async function trainModel<Label extends string>(
+  catalog: Catalog,
+  examples: readonly AnyExample<Label>[],
+  options?: AnyTrainOptions,
+): Promise<Classifier<Label>> {
+  await using trainer = new Trainer(catalog);
+  return await trainer.train(examples, options);
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+export const PRESETS = ['standard', 'bclean', 'tweet', 'tweet-strict', 'none'] as const;
+export type Preset = (typeof PRESETS)[number];
+
+export const presetOption = z.enum(PRESETS).describe('how a text is cleaned');
+
+/** How a text becomes words. */
+export const wordOptions = z.object({
+  normalize: presetOption.default('standard'),
+  /** Negations stay. A program may give a list of its own. */
+  stopWords: z
+    .union([z.boolean(), z.array(z.string())])
+    .default(false)
+    .describe('drop Bengali stop words'),
+});
