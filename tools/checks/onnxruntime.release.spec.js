@@ -30,7 +30,9 @@ test.each([
   );
   expect(found).toContain(installed);
   const specs = ['tensor', 'training', 'classify', 'transformer-finetune'].map((name) => `packages/${name}/`);
-  await expect(npm(copy, 'run', 'jest', '--', ...specs)).resolves.toBeDefined();
+  // The export's spec loads transformers.js, and so its own version.
+  const others = String.raw`--testPathIgnorePatterns=(export-model|extended|release)\.spec`;
+  await expect(npm(copy, 'run', 'jest', '--', ...specs, others)).resolves.toBeDefined();
 });
 
 test('npm can share one version with the latest transformers.js', async () => {

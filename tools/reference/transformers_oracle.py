@@ -48,7 +48,9 @@ def layers(model, texts):
     def means(text):
         ids = torch.tensor([tokenizer(text)["input_ids"]])
         result = encoder(ids, output_hidden_states=True)
-        return [states[0].mean(0).tolist() for states in [*result.hidden_states[:-1], result.last_hidden_state]]
+        return [
+            states[0].mean(0).tolist() for states in [*result.hidden_states[:-1], result.last_hidden_state]
+        ]
 
     return [means(text) for text in texts]
 
@@ -85,7 +87,9 @@ def gradients(model, task, head, ids, targets, out):
     network.float()
     rounding = {name: (slope - slopes[name]).norm().item() for name, slope in backward()[1].items()}
     if not is_masked:
-        (table,) = (name for name in slopes if name.endswith(("word_embeddings.weight", "tok_embeddings.weight")))
+        (table,) = (
+            name for name in slopes if name.endswith(("word_embeddings.weight", "tok_embeddings.weight"))
+        )
         slopes[table] = slopes[table][list(dict.fromkeys(token for row in ids for token in row))]
     save_file(slopes, out)
     logits = None if is_masked else result.logits.tolist()
