@@ -66,6 +66,8 @@ export type Device = 'cpu' | 'cuda' | 'webgpu';
 export interface Backend {
   readonly name: 'onnx' | 'tfjs';
   readonly device: Device;
+  /** The threads that it was opened with. */
+  readonly threads: number;
   /** Compiles a graph with fixed weights, so that what depends on them alone is computed once. */
   compile(
     outputs: readonly Tensor[],

@@ -42,6 +42,7 @@ export async function onnxBackend(place: Place): Promise<Backend> {
   return {
     name: 'onnx',
     device: place.device,
+    threads: place.threads,
     compile: (outputs, fixed = {}, { int8 } = {}) => onnxProgram(outputs, { fixed, int8 }, place),
     train: await TRAINERS[place.device](place),
   };

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import util from 'node:util';
-import type { Backend, Device } from '../backend.js';
+import type { Backend } from '../backend.js';
 import { ResidentTrainer } from '../device/resident-trainer.js';
 import { toFloats } from '../eight-bits.js';
 import type { Tf } from './kernels.js';
@@ -14,7 +14,10 @@ function loadTfjs(): Tf {
   return createRequire(import.meta.url)('@tensorflow/tfjs-node-gpu');
 }
 
-export async function tfjsBackend({ device }: { device: Device }): Promise<Backend> {
+export async function tfjsBackend({
+  device,
+  threads,
+}: Pick<Backend, 'device' | 'threads'>): Promise<Backend> {
   const tf = loadTfjs();
   const found = (tf.backend() as { isUsingGpuDevice?: boolean }).isUsingGpuDevice ? 'cuda' : 'cpu';
   if (found !== device)
@@ -25,6 +28,7 @@ export async function tfjsBackend({ device }: { device: Device }): Promise<Backe
   return {
     name: 'tfjs',
     device,
+    threads,
     async compile(outputs, fixed = {}) {
       const program = await residence.compile(outputs, toFloats(fixed));
       return {

@@ -1,11 +1,4 @@
 import { InputError, type RunControl } from '@covtinet/core';
-import type { Backend } from '@covtinet/tensor';
-
-/** What the host lends an encoder, which loads no native code by itself. */
-export interface EncoderEngine {
-  threads: number;
-  backend(): Promise<Backend>;
-}
 
 export interface LayerOptions extends RunControl {
   /** Texts are cut at this many tokens, their separators included, or at the encoder's own limit. */

@@ -6,7 +6,7 @@ import { packEncoder } from '../checkpoint/pack-encoder.js';
 import { openEncoder } from './open-encoder.js';
 import { inEightBits, isTunable } from './packed-encoder.js';
 
-const engine = { threads: 1, backend: () => openBackend({ device: 'cpu', threads: 1 }) };
+const backend = await openBackend({ device: 'cpu', threads: 1 });
 const MINILM = 'sentence-transformers/all-MiniLM-L6-v2';
 /** The last is longer than ModernBERT's window and MPNet's farthest bucket. */
 const textsOf = (...texts) => ['', ...texts, texts.join(' ').repeat(12)];
@@ -15,7 +15,7 @@ const BENGALI = textsOf('দেশে করোনা সংক্রমণ ব�
 
 /** One vector for each text and layer. */
 async function vectors(packed, texts, { layers, maxLength } = {}) {
-  const encoder = await openEncoder(packed, engine);
+  const encoder = await openEncoder(packed, backend);
   const { width, depth } = encoder;
   const all = await encoder.encode(texts, { maxLength, layers: layers?.(depth) }).finally(encoder.dispose);
   return Array.from({ length: all.length / width }, (_, at) => [

@@ -9,7 +9,7 @@ import { openEncoder } from './open-encoder.js';
 import { inEightBits } from './packed-encoder.js';
 
 const path = scratchFolder();
-const engine = { threads: 1, backend: () => openBackend({ device: 'cpu', threads: 1 }) };
+const backend = await openBackend({ device: 'cpu', threads: 1 });
 const TEXTS = ['', ...topicExamples(40).map(({ text }, at) => text.repeat(1 + (at % 3)))];
 const WIDTH = 256;
 let wide;
@@ -19,7 +19,7 @@ beforeAll(async () => {
 });
 
 async function vectors(packed, texts, options) {
-  const encoder = await openEncoder(packed, engine);
+  const encoder = await openEncoder(packed, backend);
   const all = await encoder.encode(texts, options).finally(encoder.dispose);
   return Array.from({ length: all.length / encoder.width }, (_, at) => [
     ...all.subarray(at * encoder.width, (at + 1) * encoder.width),
@@ -30,7 +30,7 @@ const distance = (a, b) => Math.hypot(...a.map((value, at) => value - b[at])) / 
 
 test("layer 0 is the mean of the tokens' normalised embeddings", async () => {
   const packed = await packEncoder(wide.model, { int8: false });
-  const { ids } = (await openEncoder(packed, engine)).tokenize(TEXTS[1]);
+  const { ids } = (await openEncoder(packed, backend)).tokenize(TEXTS[1]);
   const at = (table, row, column) =>
     wide.weights[`bert.embeddings.${table}_embeddings.weight`].data[row * WIDTH + column];
   const bias = wide.weights['bert.embeddings.LayerNorm.bias'].data;

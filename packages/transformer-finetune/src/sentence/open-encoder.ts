@@ -1,19 +1,18 @@
-import { concat } from '@covtinet/tensor';
+import { concat, type Backend } from '@covtinet/tensor';
 import { hiddenStates } from '../encoder/encoder.js';
 import { meanOverTokens } from '../encoder/token-layout.js';
 import { openTokenizer } from '../tokenizer/tokenizer.js';
-import { requireLayers, USUAL_MAX_LENGTH, type EncoderEngine, type FrozenEncoder } from './frozen-encoder.js';
+import { requireLayers, USUAL_MAX_LENGTH, type FrozenEncoder } from './frozen-encoder.js';
 import { fromPacked, isTunable, type PackedEncoder } from './packed-encoder.js';
 import { openWithTransformersJs } from './transformers-js.js';
 import { vectorProgram, type VectorProgram } from './vector-program.js';
 
 /** Runs on the calling thread. */
-export async function openEncoder(packed: PackedEncoder, engine: EncoderEngine): Promise<FrozenEncoder> {
-  if (!isTunable(packed)) return openWithTransformersJs(packed, engine);
+export async function openEncoder(packed: PackedEncoder, backend: Backend): Promise<FrozenEncoder> {
+  if (!isTunable(packed)) return openWithTransformersJs(packed, backend.threads);
   const encoder = fromPacked(packed);
   const { width, layers: depth, positions, firstPosition } = encoder.config;
   const tokenizer = openTokenizer(encoder.spec);
-  const backend = await engine.backend();
   const programs = new Map<string, Promise<VectorProgram>>();
 
   function programFor(layers: readonly number[]): Promise<VectorProgram> {

@@ -2,13 +2,7 @@
 import { InputError, parseStored } from '@covtinet/core';
 import type { PreTrainedModel, Tensor } from '@huggingface/transformers';
 import { z } from 'zod';
-import {
-  collectVectors,
-  requireLayers,
-  USUAL_MAX_LENGTH,
-  type EncoderEngine,
-  type FrozenEncoder,
-} from './frozen-encoder.js';
+import { collectVectors, requireLayers, USUAL_MAX_LENGTH, type FrozenEncoder } from './frozen-encoder.js';
 import { tokenizerIn, type PackedEncoder } from './packed-encoder.js';
 
 type Library = typeof import('@huggingface/transformers');
@@ -35,10 +29,7 @@ export async function importTransformersJs(): Promise<Library> {
   });
 }
 
-export async function openWithTransformersJs(
-  packed: PackedEncoder,
-  { threads }: EncoderEngine,
-): Promise<FrozenEncoder> {
+export async function openWithTransformersJs(packed: PackedEncoder, threads: number): Promise<FrozenEncoder> {
   const { name, config, dtype } = parseStored(settingsSchema, packed.settings);
   const library = await importTransformersJs();
   const refuse = (cause: unknown): never => {

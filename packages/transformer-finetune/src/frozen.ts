@@ -1,0 +1,4 @@
+// What runs a packed encoder. It uses no file, thread or Node module.
+export type { FrozenEncoder, LayerOptions } from './sentence/frozen-encoder.js';
+export { openEncoder } from './sentence/open-encoder.js';
+export { inEightBits, isTunable, type PackedEncoder } from './sentence/packed-encoder.js';
