@@ -1,3 +1,4 @@
+import { BACKENDS, DEVICES, PRESETS } from '@covtinet/core/choices';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readFileSync } from 'node:fs';
 
@@ -27,7 +28,9 @@ export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-export const PRESET_NAMES = 'standard, bclean, tweet, tweet-strict or none';
+/** "a, b or c" */
+export const oneOf = (choices: readonly string[]): string =>
+  `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`;
 
 const FLAGS = {
   columns: () => [
@@ -44,7 +47,7 @@ const FLAGS = {
     new Option('--encoding <name>', 'of files that are not UTF-8, such as windows-1256 (default: a guess)'),
   ],
   normalize: () => [
-    new Option('--normalize <preset>', `${PRESET_NAMES} (default: standard, or none for a transformer)`),
+    new Option('--normalize <preset>', `${oneOf(PRESETS)} (default: standard, or none for a transformer)`),
   ],
   multiLabel: () => [
     new Option('--multi-label', 'a text may have any number of labels: a field such as a;b, or 0/1 columns'),
@@ -65,8 +68,8 @@ const FLAGS = {
   seed: () => [new Option('--seed <n>', 'seed of every random choice').argParser(number)],
   threads: () => [new Option('--threads <n>', 'threads to use (default: one a core)').argParser(number)],
   engine: () => [
-    new Option('--backend <name>', 'onnx (default) or tfjs'),
-    new Option('--device <name>', 'auto (default), cpu, cuda or webgpu'),
+    new Option('--backend <name>', `${oneOf(BACKENDS)} (default: ${BACKENDS[0]})`),
+    new Option('--device <name>', `${oneOf(DEVICES)} (default: ${DEVICES[0]})`),
   ],
   json: () => [new Option('--json', 'print the result as JSON')],
   force: () => [new Option('--force', 'replace an earlier output')],

@@ -2,9 +2,9 @@
 // character n-gram of the training words, summed over a word and projected to the vectors' width. A word's
 // inflections and misspellings thus share what is learnt, and the model stays small.
 import { InputError, type NamedArrays } from '@covtinet/core';
-import { NgramHasher } from '@covtinet/embeddings-core';
-import { gather, input, multiply, segmentSum, type Feeds, type Tensor } from '@covtinet/tensor';
-import { zeros, type Scope } from '@covtinet/training';
+import { NgramHasher } from '@covtinet/embeddings-core/lookup';
+import { gather, input, multiply, segmentSum, type Feeds, type Tensor } from '@covtinet/tensor/graph';
+import { zeros, type Scope } from '@covtinet/training/scoring';
 
 const NGRAMS = { minN: 2, maxN: 5, buckets: 2 ** 21 };
 const WIDTH = 32;

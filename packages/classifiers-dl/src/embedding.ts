@@ -1,5 +1,5 @@
 import { InputError, type NamedArrays } from '@covtinet/core';
-import { PackedVectors } from '@covtinet/embeddings-core';
+import { PackedVectors } from '@covtinet/embeddings-core/lookup';
 
 /** Word vectors as a network takes them. */
 export interface Embedding {

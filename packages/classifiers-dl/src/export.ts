@@ -2,7 +2,7 @@ import type { ExportRequest } from '@covtinet/classifiers-core';
 import { InputError, note, type RunControl, type StoredModel } from '@covtinet/core';
 import type { ExportFiles } from '@covtinet/core/node';
 import { wordsOf } from '@covtinet/task/presets';
-import { PackedVectors } from '@covtinet/embeddings-core';
+import { PackedVectors } from '@covtinet/embeddings-core/lookup';
 import {
   asRows,
   dimProduct,
@@ -15,7 +15,7 @@ import {
   widthOf,
   type Weights,
 } from '@covtinet/tensor';
-import { calibratedLogits, exportedGroup, Scope } from '@covtinet/training';
+import { calibratedLogits, exportedGroup, Scope } from '@covtinet/training/scoring';
 import type { Body } from './architectures/architecture.js';
 import { describedBy, networkParts, vectorsPart } from './stored-network.js';
 import { logitsOf, vectorFeeds, wordVectors, type WordNetworkParts } from './word-network.js';

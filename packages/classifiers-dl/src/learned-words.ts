@@ -1,7 +1,7 @@
 // A-BiLSTM's other input features: vectors that are learnt from the labels alone, for words or n-grams of words.
 import { InputError, tally, type NamedArrays } from '@covtinet/core';
-import { input, multiply, type Feeds, type Tensor } from '@covtinet/tensor';
-import { normal, type Scope } from '@covtinet/training';
+import { input, multiply, type Feeds, type Tensor } from '@covtinet/tensor/graph';
+import { normal, type Scope } from '@covtinet/training/scoring';
 import type { InputFeature } from './settings.js';
 
 /** How many words make one term. */

@@ -3,7 +3,7 @@ import { InputError, parseStored, type Manifest, type NamedArrays, type StoredMo
 import type { Pca } from '@covtinet/positional-attention-fusion';
 import { readWords } from '@covtinet/task/presets';
 import type { Backend } from '@covtinet/tensor';
-import { networkScorer } from '@covtinet/training';
+import { networkScorer } from '@covtinet/training/scoring';
 import { z } from 'zod';
 import type { Body } from './architectures/architecture.js';
 import { Corrections } from './corrections.js';

@@ -1,6 +1,6 @@
 import type { Random } from '@covtinet/core';
 import { fuse, type Pca } from '@covtinet/positional-attention-fusion';
-import { addProduct, input, widthOf, type Feeds, type Tensor } from '@covtinet/tensor';
+import { addProduct, input, widthOf, type Feeds, type Tensor } from '@covtinet/tensor/graph';
 import {
   groupByLength,
   lengthGroups,
@@ -8,7 +8,7 @@ import {
   type LengthGroup,
   type Network,
   type Scope,
-} from '@covtinet/training';
+} from '@covtinet/training/scoring';
 import type { Architecture } from './architectures/architecture.js';
 import type { Corrections } from './corrections.js';
 import type { Embedding } from './embedding.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BACKENDS, DEVICES } from './choices.js';
 
 export const threadsOption = z
   .int()
@@ -9,10 +10,10 @@ export const threadsOption = z
 
 /** Where a model computes. */
 export const backendOptions = z.object({
-  backend: z.enum(['onnx', 'tfjs']).default('onnx').describe('what runs a network'),
+  backend: z.enum(BACKENDS).default(BACKENDS[0]).describe('what runs a network'),
   device: z
-    .enum(['auto', 'cpu', 'cuda', 'webgpu'])
-    .default('auto')
+    .enum(DEVICES)
+    .default(DEVICES[0])
     .describe('where a network runs; auto takes a GPU that works and is faster than the CPU'),
   threads: threadsOption,
 });

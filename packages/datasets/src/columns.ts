@@ -1,8 +1,16 @@
 import { InputError, labelKey, listed, note } from '@covtinet/core';
+import {
+  findPair,
+  namesBookkeeping,
+  namesTitle,
+  placeOf,
+  rankOf,
+  type Choice,
+  type Role,
+} from '@covtinet/text-files';
 import { describeColumn, type Content } from './column-content.js';
-import { findPair, namesBookkeeping, namesTitle, rankOf, type Role } from './column-names.js';
 import { isEmpty, type RawRow } from './formats/format.js';
-import { placeOf, type Choice, type ReadSettings } from './options.js';
+import { type ReadSettings } from './options.js';
 import { isIndicator } from './row-labels.js';
 import type { Table } from './table.js';
 import { findVerdicts } from './verdicts.js';

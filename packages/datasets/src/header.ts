@@ -1,6 +1,6 @@
 import { commonest, labelKey } from '@covtinet/core';
+import { isKnownName, namesColumn, rankOf } from '@covtinet/text-files';
 import { describeColumn, isNumber } from './column-content.js';
-import { isKnownName, namesColumn, rankOf } from './column-names.js';
 import { isBlank, isEmpty, type RawRow } from './formats/format.js';
 import type { ReadSettings } from './options.js';
 

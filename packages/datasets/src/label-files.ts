@@ -1,17 +1,22 @@
 // Texts whose label is the name of their file or folder. They are passed on as JSON Lines, so every reader takes them.
 import { counted, InputError, note } from '@covtinet/core';
+import {
+  extensionOf,
+  isFolder,
+  isTableFile,
+  openSource,
+  readBlocks,
+  sourceOf,
+  splitLines,
+  type DecodeOptions,
+  type Source,
+} from '@covtinet/text-files';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
-import { openSource, sourceOf, type Source } from './bytes.js';
-import type { DecodeOptions } from './decode.js';
-import { extensionOf } from './formats/index.js';
 import { checkLabelNames, findPairs, stemOf, type Pair } from './label-names.js';
-import { readBlocks, splitLines } from './lines.js';
 import { chooseSplit, namesSplits, splitOf } from './named-splits.js';
 import type { ReadSettings } from './options.js';
-import { isFolder } from './paths.js';
-import { isTableFile } from './table.js';
 
 /** A headerless table in a .txt file: nearly every line has a separator, and its first or last field repeats. */
 function looksDelimited({ head }: Source): boolean {

@@ -1,10 +1,8 @@
 import { oneOrMany, parseOptions, type RunControl } from '@covtinet/core';
+import { isEncoding } from '@covtinet/text-files';
 import { z } from 'zod';
-import { isEncoding } from './encoding.js';
 
-/** A name, or a number that counts from 1. A string of digits is a number unless something has that name. */
 const choice = z.union([z.string().min(1), z.int().min(1)]);
-export type Choice = z.output<typeof choice>;
 
 const choices = oneOrMany(choice).default([]);
 
@@ -37,15 +35,4 @@ export type ReadSettings = z.output<typeof readOptions> & RunControl;
 
 export function readSettings(options: ReadOptions = {}): ReadSettings {
   return { ...parseOptions(readOptions, options), signal: options.signal, onProgress: options.onProgress };
-}
-
-/** The place of `wanted` among `names`, or -1. An exact name comes before one in another letter case. */
-export function placeOf(wanted: Choice, names: readonly string[]): number {
-  const loose = (name: string): string => name.trim().toLowerCase().normalize('NFC');
-  if (typeof wanted === 'string') {
-    const exact = names.indexOf(wanted);
-    const place = exact >= 0 ? exact : names.map(loose).indexOf(loose(wanted));
-    if (place >= 0 || !/^\d+$/.test(wanted)) return place;
-  }
-  return Number(wanted) <= names.length ? Number(wanted) - 1 : -1;
 }

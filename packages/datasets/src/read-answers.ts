@@ -1,8 +1,7 @@
 import { InputError } from '@covtinet/core';
-import { openSource } from './bytes.js';
+import { garbleCheck, openSource } from '@covtinet/text-files';
 import { findAnswerRoles } from './columns.js';
 import type { RawRow } from './formats/format.js';
-import { garbleCheck } from './garbled.js';
 import { readSettings, type ReadOptions } from './options.js';
 import { cellsOf, openTable } from './table.js';
 

@@ -6,16 +6,14 @@ import {
   type Example,
   type MultiLabelExample,
 } from '@covtinet/core';
+import { expandPaths, garbleCheck, type Source } from '@covtinet/text-files';
 import { dirname } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
-import type { Source } from './bytes.js';
 import { isNumber } from './column-content.js';
 import { findRoles, idOf, textOf, type Roles } from './columns.js';
 import { isEmpty, type RawRow } from './formats/format.js';
-import { garbleCheck } from './garbled.js';
 import { arePlainTexts, openLabelFiles, openPath } from './label-files.js';
 import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
-import { expandPaths } from './paths.js';
 import { labelsOfRows } from './row-labels.js';
 import { cellsOf, openTable } from './table.js';
 import { confirmedRows, findVerdicts, pooledByText } from './verdicts.js';

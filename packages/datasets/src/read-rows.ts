@@ -1,14 +1,23 @@
+import {
+  expandPaths,
+  extensionOf,
+  formatOf,
+  garbleCheck,
+  isTableFile,
+  openSource,
+  readBlocks,
+  readCorpus,
+  splitLines,
+  type Source,
+  type TableReader,
+} from '@covtinet/text-files';
 import type { Readable } from 'node:stream';
-import { openSource, type Source } from './bytes.js';
 import { findRoles, idOf, textOf } from './columns.js';
-import { isEmpty, type RawRow } from './formats/format.js';
-import { extensionOf, formatOf } from './formats/index.js';
-import { garbleCheck } from './garbled.js';
+import type { RawRow } from './formats/format.js';
+import { loadFormat } from './formats/index.js';
 import { openPath } from './label-files.js';
-import { readBlocks, splitLines } from './lines.js';
 import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
-import { expandPaths } from './paths.js';
-import { cellsOf, isTableFile, openTable } from './table.js';
+import { cellsOf, openTable } from './table.js';
 
 export interface Row {
   text: string;
@@ -82,36 +91,21 @@ export async function* readRows(
   for (const one of isPaths ? await expandPaths(input) : [input as Readable]) yield* rowsOf(one, settings);
 }
 
-async function* textsOf(source: Source, settings: ReadSettings): AsyncGenerator<string[]> {
-  const lenient = { ...settings, lenient: true };
-  if (isTableFile(source, settings)) {
-    for await (const rows of tableRows(source, lenient)) yield rows.map(({ text }) => text);
-    return;
-  }
-  for await (const block of readBlocks(source.bytes, source.name, { ...lenient, splitLongLines: true })) {
-    yield splitLines(block);
-  }
-}
+/** For `readCorpus`, through which the model packages read a corpus. */
+export const tableReader: TableReader<ReadOptions> = {
+  openFolder: (folder, options) => openPath(folder, readSettings(options)),
+  async *textsOf(table, options) {
+    const lenient = { ...readSettings(options), lenient: true };
+    for await (const rows of tableRows(table, lenient)) yield rows.map(({ text }) => text);
+  },
+};
 
 /** Streams the documents of a corpus in chunks: the lines of plain text, or the texts of a table. */
 export async function* readTexts(
   paths: string | readonly string[],
   options?: ReadOptions,
 ): AsyncGenerator<string[]> {
-  const settings = readSettings(options);
-  for (const file of await expandPaths(paths)) {
-    const source = await openPath(file, settings);
-    const check = garbleCheck(file, settings);
-    try {
-      for await (const texts of textsOf(source, settings)) {
-        check(texts, () => undefined);
-        const filled = texts.filter((text) => !isEmpty(text));
-        if (filled.length > 0) yield filled;
-      }
-    } finally {
-      await source.close();
-    }
-  }
+  yield* readCorpus(paths, readSettings(options), async () => ({ tableReader }));
 }
 
 /**
@@ -122,9 +116,9 @@ export async function* readCells(path: string, options?: ReadOptions): AsyncGene
   const settings = readSettings(options);
   const source = await openSource(path);
   try {
-    const format = await formatOf(source)?.load();
+    const format = formatOf(source);
     if (!format) return yield* numberedLines(source, settings, (text, line) => ({ line, cells: [text] }));
-    const table = await format.read(source, settings, extensionOf(path));
+    const table = await (await loadFormat(format)).read(source, settings, extensionOf(path));
     let { header } = table;
     for await (const rows of table.rows) {
       if (rows.length === 0) continue;

@@ -1,14 +1,19 @@
 import { counted, InputError, note } from '@covtinet/core';
+import {
+  extensionOf,
+  formatOf,
+  FORMATS,
+  peek,
+  placeOf,
+  type LineOptions,
+  type Source,
+} from '@covtinet/text-files';
 import { Readable } from 'node:stream';
-import type { Source } from './bytes.js';
-import { namesColumn } from './column-names.js';
 import { isBlank, isEmpty, type RawRow, type RawTable } from './formats/format.js';
-import { extensionOf, formatOf, FORMATS } from './formats/index.js';
+import { loadFormat } from './formats/index.js';
 import { findLayout, nameColumns, sameCells, type Layout } from './header.js';
-import type { LineOptions } from './lines.js';
 import { chooseSplit } from './named-splits.js';
-import { placeOf, type ReadSettings } from './options.js';
-import { peek } from './peek.js';
+import { type ReadSettings } from './options.js';
 
 const SAMPLE_ROWS = 200;
 
@@ -85,26 +90,11 @@ async function withinSplit(table: Table, wanted: string, settings: ReadSettings)
 }
 
 export async function openTable(source: Source, settings: ReadSettings & LineOptions): Promise<Table> {
-  const format = await (formatOf(source) ?? FORMATS[0]).load();
+  const format = await loadFormat(formatOf(source) ?? FORMATS[0]);
   const raw = await format.read(source, settings, extensionOf(source.name));
   const table = await toTable(raw, source.name, settings);
   const { split } = settings;
   return split === undefined || raw.isSplit || source.isSplit ? table : withinSplit(table, split, settings);
-}
-
-/** Excel saves "Unicode text" as a tab-separated .txt file, which its header gives away. */
-function startsWithHeader({ head }: Source, settings: ReadSettings): boolean {
-  const [line] = head
-    .toString('utf8', 0, 1000)
-    .replace(/[\0\uFEFF\uFFFD"]/g, '')
-    .split(/[\r\n]/, 1);
-  const names = line.split(/[\t,;]/).filter((cell) => namesColumn(cell, settings));
-  return names.length >= (line.includes('\t') ? 1 : 2) && !/[,;] |[.!?।]/.test(line);
-}
-
-/** A column named for a labelled table may be passed on to a plain corpus, so it proves nothing here. */
-export function isTableFile(source: Source, settings: ReadSettings): boolean {
-  return formatOf(source) !== undefined || startsWithHeader(source, settings);
 }
 
 export function cellsOf({ columns }: Table, { cells }: RawRow): Record<string, string> {

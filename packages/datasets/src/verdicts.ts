@@ -1,8 +1,8 @@
 // Prodigy saves every question that it asked, with the annotator's `answer`: accept, reject or ignore.
 import { counted, InputError, listed, note, rememberWords, type RunControl } from '@covtinet/core';
 import { spellingKey } from '@covtinet/task';
+import { placeOf } from '@covtinet/text-files';
 import type { RawRow } from './formats/format.js';
-import { placeOf } from './options.js';
 import type { Table } from './table.js';
 
 const VERDICTS = ['accept', 'reject', 'ignore'];

@@ -56,7 +56,7 @@ test('force replaces only an earlier output, and never an input', async () => {
   const isOurs = (columns: string[]) => columns.includes('score');
   await writeRows(ours, [[ROW]]);
   writeFileSync(theirs, 'text,label\na,b\n');
-  await expect(writeRows(ours, [[ROW]], { isOurs })).rejects.toThrow('--force');
+  await expect(writeRows(ours, [[ROW]], { isOurs })).rejects.toThrow('`force`');
   await expect(writeRows(ours, [[ROW]], { isOurs, force: true, inputs: [ours] })).rejects.toThrow('an input');
   await expect(writeRows(theirs, [[ROW]], { isOurs, force: true })).rejects.toMatchObject({
     code: 'output-exists',

@@ -1,12 +1,11 @@
 import { InputError, parseOptions } from '@covtinet/core';
 import { checkOutput, writeAtomically } from '@covtinet/core/node';
+import { extensionOf, FORMATS, openSource, peek } from '@covtinet/text-files';
 import { extname } from 'node:path';
 import { z } from 'zod';
-import { openSource } from './bytes.js';
 import type { Format, OutputRow } from './formats/format.js';
-import { extensionOf, FORMATS } from './formats/index.js';
+import { loadFormat } from './formats/index.js';
 import { readSettings } from './options.js';
-import { peek } from './peek.js';
 
 const schema = z.strictObject({
   /** Replace an earlier output. Nothing else is ever replaced. */
@@ -47,7 +46,8 @@ export async function writeRows(
 ): Promise<void> {
   parseOptions(schema, options);
   const extension = extname(path).toLowerCase();
-  const format = await FORMATS.find(({ extensions }) => extensions.includes(extension))?.load();
+  const named = FORMATS.find(({ extensions }) => extensions.includes(extension));
+  const format = named && (await loadFormat(named));
   if (!format?.write || extension === '.xlsm') {
     throw new InputError('bad-option', 'The ending of this path names no format that can be written.', {
       file: path,

@@ -1,3 +1,4 @@
+export * from './lookup.js';
 export { convertVectors } from './vectors/formats/convert-vectors.js';
 export type { ConvertOptions } from './vectors/formats/convert-vectors.js';
 export { readVectors } from './vectors/formats/read-vectors.js';
@@ -5,11 +6,8 @@ export type { ReadVectorsOptions } from './vectors/formats/read-vectors.js';
 export type { VectorFormat } from './vectors/formats/vector-file.js';
 export { checkVectorsOutput, writeVectors } from './vectors/formats/write-vectors.js';
 export type { WriteVectorsOptions } from './vectors/formats/write-vectors.js';
-export { MAX_BUCKETS, NgramHasher } from './vectors/ngrams.js';
-export type { NgramSettings } from './vectors/ngrams.js';
 export { packVectors } from './vectors/packing/pack-vectors.js';
 export type { Packed, PackOptions } from './vectors/packing/pack-vectors.js';
-export { PackedVectors } from './vectors/packing/packed-vectors.js';
 export { rowTable } from './vectors/row-table.js';
 export type { RowTable } from './vectors/row-table.js';
 export type { Subwords } from './vectors/subwords.js';

@@ -8,6 +8,7 @@ import {
 } from '@covtinet/embeddings-core/training/worker';
 import { BLOCK_RECORDS, RECORD_BYTES, type GloveJob, type Run } from './glove-job.js';
 import { finishedRecords, PairCounter } from './pair-counter.js';
+import gloveKernel from '../dist/glove.wasm.js';
 
 /** The exports of assembly/glove.shared.ts. */
 interface Kernel {
@@ -20,7 +21,7 @@ const job = workerData as GloveJob;
 const { store } = job;
 const workSpace = store.areas.workSpaces + Atomics.add(job.started, 0, 1) * job.workSpaceBytes;
 const block = new Uint8Array(store.memory.buffer, workSpace, BLOCK_RECORDS * RECORD_BYTES);
-const kernel = loadRowKernel<Kernel>(new URL('./glove.wasm', import.meta.url), store, {
+const kernel = loadRowKernel<Kernel>(gloveKernel, store, {
   dim: job.dim,
   table: store.tables.words.address,
   spares: workSpace + block.length,

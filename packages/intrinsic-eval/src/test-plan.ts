@@ -54,7 +54,7 @@ export async function planTests(options: EvaluateOptions): Promise<TestPlan> {
   const { pairs, analogies, limit, caseSensitive, subwords } = parseOptions(schema, options);
   if (pairs.length + analogies.length === 0) {
     throw new InputError('bad-option', 'There is nothing to test with.', {
-      remedy: 'Give --pairs or --analogies.',
+      remedy: 'Give `pairs` or `analogies`.',
     });
   }
   const control = { signal: options.signal, onProgress: options.onProgress };

@@ -1,5 +1,5 @@
-import { add, gather, matmul, slice, widthOf, type Tensor } from '@covtinet/tensor';
-import { normalizeLayer, selfAttention, type LengthGroup, type Scope } from '@covtinet/training';
+import { add, gather, matmul, slice, widthOf, type Tensor } from '@covtinet/tensor/graph';
+import { normalizeLayer, selfAttention, type LengthGroup, type Scope } from '@covtinet/training/scoring';
 import { sinusoids } from './sinusoids.js';
 
 export interface AttendSettings {

@@ -1,5 +1,14 @@
-import { addAll, concat, constant, matmul, multiply, subtract, widthOf, type Tensor } from '@covtinet/tensor';
-import { projection, type LengthGroup, type Scope } from '@covtinet/training';
+import {
+  addAll,
+  concat,
+  constant,
+  matmul,
+  multiply,
+  subtract,
+  widthOf,
+  type Tensor,
+} from '@covtinet/tensor/graph';
+import { projection, type LengthGroup, type Scope } from '@covtinet/training/scoring';
 import type { z } from 'zod';
 import { attend } from './attend.js';
 import type { fusionOptions } from './options.js';
@@ -14,7 +23,7 @@ export type FusionSettings = z.output<typeof fusionOptions> & { pca?: Pca };
 
 type Combine = (scope: Scope, parts: Tensor[], pca?: Pca) => Tensor;
 
-const FUSIONS: Record<FusionSettings['fusion'], Combine> = {
+const COMBINERS: Record<FusionSettings['fusion'], Combine> = {
   /** Narrower vectors are first projected to the widest. */
   average(scope, parts) {
     const width = Math.max(...parts.map((part) => widthOf(part)));
@@ -50,7 +59,7 @@ export function fuse(
     attend(scope.child(`branch.${index}`), vectors, groups, settings),
   );
   return groups.map((_, group) =>
-    FUSIONS[settings.fusion](
+    COMBINERS[settings.fusion](
       scope,
       branches.map((branch) => branch[group]),
       settings.pca,

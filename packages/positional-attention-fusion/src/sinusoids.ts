@@ -1,4 +1,4 @@
-import { constant, type Tensor } from '@covtinet/tensor';
+import { constant, type Tensor } from '@covtinet/tensor/graph';
 
 /** [length, width]: sin and cos, in turn, of position / 10000^(2i / width) (Vaswani et al. 2017). */
 export function sinusoids(length: number, width: number): Tensor {

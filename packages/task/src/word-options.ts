@@ -1,6 +1,7 @@
+import { PRESETS } from '@covtinet/core/choices';
 import { z } from 'zod';
 
-export const PRESETS = ['standard', 'bclean', 'tweet', 'tweet-strict', 'none'] as const;
+export { PRESETS };
 export type Preset = (typeof PRESETS)[number];
 
 export const presetOption = z.enum(PRESETS).describe('how a text is cleaned');

@@ -1,5 +1,6 @@
 import { loadKernel, wasmMemory } from '@covtinet/core/kernel';
 import type { OptimizerState, StartingState, Update } from './backend.js';
+import adamwKernel from '../dist/adamw.wasm.js';
 
 export const [BETA1, BETA2, EPSILON] = [0.9, 0.999, 1e-8];
 /** Added to the gradient's norm before clipping, as in PyTorch. */
@@ -54,7 +55,7 @@ export class AdamW {
     for (const { names, floats } of bins) {
       const memory = wasmMemory(floats * 4);
       const all = new Float32Array(memory.buffer);
-      const kernel = loadKernel<Kernel>(new URL('../dist/adamw.wasm', import.meta.url), memory);
+      const kernel = loadKernel<Kernel>(adamwKernel, memory);
       let end = PIECE;
       for (const name of names) {
         this.#homes.set(name, { kernel, piece: all.subarray(0, PIECE) });

@@ -1,5 +1,5 @@
 import { bytesOf, explainFileError } from '@covtinet/core/node';
-import { expandPaths } from '@covtinet/datasets';
+import { expandPaths } from '@covtinet/text-files';
 import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';

@@ -1,4 +1,4 @@
-import { constant, gather, input, multiply, subtract, type Feeds, type Tensor } from '@covtinet/tensor';
+import { constant, gather, input, multiply, subtract, type Feeds, type Tensor } from '@covtinet/tensor/graph';
 
 /** Texts of like length, padded to the longest of them. */
 export interface LengthGroup {

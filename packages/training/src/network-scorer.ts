@@ -1,6 +1,6 @@
 import type { Engine, Scored, Scorer } from '@covtinet/classifiers-core';
 import type { Manifest, StoredModel } from '@covtinet/core';
-import { add, constant, multiply, type Backend, type Tensor, type Weights } from '@covtinet/tensor';
+import { add, constant, multiply, type Backend, type Tensor, type Weights } from '@covtinet/tensor/graph';
 import { networkRunner } from './network-runner.js';
 import type { Network } from './network.js';
 

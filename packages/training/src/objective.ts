@@ -1,6 +1,15 @@
 import { METRIC_NAMES, scoreOn, thresholdsFor, type Metric } from '@covtinet/classifiers-core';
 import { probabilities } from '@covtinet/core';
-import { input, logSoftmax, multiply, pad, reshape, sum, type Feeds, type Tensor } from '@covtinet/tensor';
+import {
+  input,
+  logSoftmax,
+  multiply,
+  pad,
+  reshape,
+  sum,
+  type Feeds,
+  type Tensor,
+} from '@covtinet/tensor/graph';
 
 export interface Validation {
   /** Higher is better. */

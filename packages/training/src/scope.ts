@@ -1,5 +1,5 @@
 import { Random, sizeOf } from '@covtinet/core';
-import { dropout, parameter, parameterRows, type Tensor, type Weights } from '@covtinet/tensor';
+import { dropout, parameter, parameterRows, type Tensor, type Weights } from '@covtinet/tensor/graph';
 
 /** Draws one starting value of a weight. */
 export type Initializer = (random: Random) => number;

@@ -1,5 +1,5 @@
 import { Random } from '@covtinet/core';
-import { concat, type Tensor, type Trainer } from '@covtinet/tensor';
+import { concat, type Tensor, type Trainer } from '@covtinet/tensor/graph';
 import type { Network } from './network.js';
 import { Scope } from './scope.js';
 

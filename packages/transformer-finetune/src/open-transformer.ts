@@ -1,7 +1,7 @@
 import type { Engine, Scorer } from '@covtinet/classifiers-core';
 import type { StoredModel } from '@covtinet/core';
 import type { Backend } from '@covtinet/tensor';
-import { networkScorer } from '@covtinet/training';
+import { networkScorer } from '@covtinet/training/scoring';
 import { classifierNetwork } from './encoder/classifier.js';
 import { asTokens, readTokens } from './read-tokens.js';
 import { fromStored } from './stored-transformer.js';

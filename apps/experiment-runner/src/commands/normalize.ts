@@ -1,7 +1,8 @@
+import { PRESETS } from '@covtinet/core/choices';
 import type { ReadOptions } from '@covtinet/datasets';
 import type { Preset } from '@covtinet/task';
 import type { Command } from 'commander';
-import { addFlags, PRESET_NAMES } from '../flags.js';
+import { addFlags, oneOf } from '../flags.js';
 import { control, print } from '../terminal.js';
 
 interface Flags extends ReadOptions {
@@ -14,7 +15,7 @@ export function register(program: Command): void {
     .command('normalize')
     .description('print the words that a model sees, one line a row')
     .argument('[file]', 'plain text or a table (default: stdin, one text a line)')
-    .option('--preset <preset>', `${PRESET_NAMES} (default: standard)`)
+    .option('--preset <preset>', `${oneOf(PRESETS)} (default: standard)`)
     .option('--stop-words', 'drop Bengali stop words, except negations');
   addFlags(command, 'columns').action(async (file: string | undefined, flags: Flags) => {
     const { normalizeRows } = await import('@covtinet/datasets');

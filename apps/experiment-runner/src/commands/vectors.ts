@@ -1,6 +1,7 @@
+import { FUSIONS } from '@covtinet/core/choices';
 import type { Neighbor } from '@covtinet/embeddings-core';
 import type { Command } from 'commander';
-import { addFlags, number, repeated } from '../flags.js';
+import { addFlags, number, repeated, oneOf } from '../flags.js';
 import { control, plain, print, printJson, table } from '../terminal.js';
 import { describeRanking } from '../vector-scores.js';
 
@@ -67,7 +68,7 @@ export function register(program: Command): void {
   command('evaluate <files...>', 'Score vectors on word pairs and analogies; several files are ranked')
     .option('--pairs <file>', 'rows of word, word, rating; a quoted glob works; repeatable', repeated)
     .option('--analogies <file>', 'rows of a b c d; a quoted glob works; repeatable', repeated)
-    .option('--fusion <method>', "also score the files' fusion: average, concat or pca; repeatable", repeated)
+    .option('--fusion <method>', `also score the files' fusion: ${oneOf(FUSIONS)}; repeatable`, repeated)
     .option('--limit <n>', 'count only the most frequent words as known (default: 300000)', number)
     .option('--case-sensitive', 'tell words apart by letter case')
     .option('--subwords', "give pairs' unknown words their fastText vectors")

@@ -1,5 +1,5 @@
 import type { NamedArrays } from '@covtinet/core';
-import { PackedVectors } from '@covtinet/embeddings-core';
+import { PackedVectors } from '@covtinet/embeddings-core/lookup';
 import { RowWriter, type SparseRows } from '../sparse-rows.js';
 
 /** Makes a function that gives the mean of each text's word vectors, scaled to length 1. */

@@ -1,6 +1,7 @@
 import { InputError, type NamedArrays } from '@covtinet/core';
 import { loadKernel, wasmMemory } from '@covtinet/core/kernel';
 import type { SparseRows } from '../sparse-rows.js';
+import planesKernel from '../../dist/planes.wasm.js';
 
 interface Kernel {
   configure(weights: number, stride: number, columns: number, values: number): void;
@@ -47,7 +48,7 @@ export class Planes {
     this.#columns = new Int32Array(memory.buffer, 4 * lanes, longest);
     this.#values = new Float32Array(memory.buffer, 4 * (lanes + longest), longest);
     this.#weights = new Float32Array(memory.buffer, 4 * first, (width + 1) * lanes);
-    this.#kernel = loadKernel(new URL('../../dist/planes.wasm', import.meta.url), memory);
+    this.#kernel = loadKernel(planesKernel, memory);
     this.#kernel.configure(4 * first, 4 * lanes, this.#columns.byteOffset, this.#values.byteOffset);
   }
 

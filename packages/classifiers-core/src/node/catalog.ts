@@ -7,7 +7,7 @@ export interface Catalog {
   url: URL;
   /** The first is the default. */
   kinds: readonly AnyKind[];
-  /** If a kind `usesBackend`: `() => import('@covtinet/tensor')`. */
+  /** Imports @covtinet/tensor, if a kind `usesBackend`. Other kinds then install no ONNX Runtime. */
   backends?: () => Promise<{
     chooseEngine(options?: PredictionOptions): Promise<EngineSettings>;
     openBackend(options?: PredictionOptions): Promise<unknown>;

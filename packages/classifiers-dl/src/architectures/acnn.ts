@@ -1,5 +1,5 @@
-import { add, concat, multiply, relu, reshape, softmax, split, type Tensor } from '@covtinet/tensor';
-import { convolveAndPool, dense, selfAttention } from '@covtinet/training';
+import { add, concat, multiply, relu, reshape, softmax, split, type Tensor } from '@covtinet/tensor/graph';
+import { convolveAndPool, dense, selfAttention } from '@covtinet/training/scoring';
 import { outputLayer, type Architecture } from './architecture.js';
 
 /** The attention-based CNN (CovTiNet, Eqs. 13 to 16). */

@@ -1,5 +1,5 @@
 import type { Tensor } from '@covtinet/tensor';
-import { dense, type PaddedTexts, type Scope } from '@covtinet/training';
+import { dense, type PaddedTexts, type Scope } from '@covtinet/training/scoring';
 
 export interface ArchitectureSettings {
   classes: number;

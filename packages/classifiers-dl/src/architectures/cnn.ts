@@ -1,5 +1,5 @@
-import { concat, relu } from '@covtinet/tensor';
-import { convolveAndPool } from '@covtinet/training';
+import { concat, relu } from '@covtinet/tensor/graph';
+import { convolveAndPool } from '@covtinet/training/scoring';
 import { outputLayer, type Architecture } from './architecture.js';
 
 /** Convolutions of several widths and a global max pool (Kim 2014). */

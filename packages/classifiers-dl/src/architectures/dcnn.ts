@@ -1,5 +1,5 @@
-import { relu } from '@covtinet/tensor';
-import { WordStrip } from '@covtinet/training';
+import { relu } from '@covtinet/tensor/graph';
+import { WordStrip } from '@covtinet/training/scoring';
 import { outputLayer, type Architecture } from './architecture.js';
 
 /** A stack of `depth` convolutions and a global max pool. */

@@ -1,5 +1,5 @@
-import { concat } from '@covtinet/tensor';
-import { recurAndPool, type Recurrence } from '@covtinet/training';
+import { concat } from '@covtinet/tensor/graph';
+import { recurAndPool, type Recurrence } from '@covtinet/training/scoring';
 import { outputLayer, type Architecture } from './architecture.js';
 
 function recurrent(form: Omit<Recurrence, 'units'>): Architecture {

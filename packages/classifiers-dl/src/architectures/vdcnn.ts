@@ -1,5 +1,5 @@
-import { add, relu, type Tensor } from '@covtinet/tensor';
-import { WordStrip, type Scope } from '@covtinet/training';
+import { add, relu, type Tensor } from '@covtinet/tensor/graph';
+import { WordStrip, type Scope } from '@covtinet/training/scoring';
 import { outputLayer, type Architecture } from './architecture.js';
 
 /** A convolution, then `depth` residual blocks of two with batch normalisation (Conneau et al. 2017). */

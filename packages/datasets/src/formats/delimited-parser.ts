@@ -1,5 +1,5 @@
+import { countBreaks } from '@covtinet/text-files';
 import Papa from 'papaparse';
-import { countBreaks } from '../decode.js';
 import type { RawRow } from './format.js';
 import { GUARD, unguard } from './formula-guard.js';
 

@@ -1,10 +1,8 @@
 import { InputError } from '@covtinet/core';
+import { countBreaks, LONGEST_ROW, peek, readBlocks, splitLines } from '@covtinet/text-files';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import Papa from 'papaparse';
-import { countBreaks } from '../decode.js';
-import { LONGEST_ROW, readBlocks, splitLines } from '../lines.js';
-import { peek } from '../peek.js';
 import { DelimitedParser } from './delimited-parser.js';
 import { toCells, type Format, type RawRow } from './format.js';
 import { guard, isGuarded } from './formula-guard.js';

@@ -1,4 +1,4 @@
-import { readBlocks, splitLines } from '../lines.js';
+import { readBlocks, splitLines } from '@covtinet/text-files';
 import type { Format, RawRow } from './format.js';
 
 /** People put commas between labels, and between a label and its text. */

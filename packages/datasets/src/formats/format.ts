@@ -1,6 +1,5 @@
 import { InputError, listed } from '@covtinet/core';
-import type { Source } from '../bytes.js';
-import type { LineOptions } from '../lines.js';
+import type { LineOptions, Source } from '@covtinet/text-files';
 import type { ReadSettings } from '../options.js';
 
 export interface RawRow {

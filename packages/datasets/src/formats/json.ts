@@ -1,9 +1,8 @@
 import { counted, InputError, note } from '@covtinet/core';
+import { peek, readBlocks, splitLines } from '@covtinet/text-files';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { readBlocks, splitLines } from '../lines.js';
 import { chooseSplit } from '../named-splits.js';
-import { peek } from '../peek.js';
 import { valueToCell, type Format, type RawRow } from './format.js';
 import { isRecord, rowsOfDocument, splitsOfDocument } from './json-document.js';
 import { flattenTask, isTask } from './label-studio.js';

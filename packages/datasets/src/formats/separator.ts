@@ -1,5 +1,5 @@
 import { commonest } from '@covtinet/core';
-import { namesColumn } from '../column-names.js';
+import { namesColumn } from '@covtinet/text-files';
 import { SEARCHED_ROWS } from '../header.js';
 import type { ReadSettings } from '../options.js';
 import { DelimitedParser, type Dialect } from './delimited-parser.js';

@@ -1,9 +1,8 @@
 import { counted, InputError, listed, note } from '@covtinet/core';
+import { namesColumn, placeOf, type Source } from '@covtinet/text-files';
 import { unzipSync, zipSync } from 'fflate';
 import { writeFile } from 'node:fs/promises';
-import type { Source } from '../bytes.js';
-import { namesColumn } from '../column-names.js';
-import { placeOf, type ReadSettings } from '../options.js';
+import { type ReadSettings } from '../options.js';
 import { isBlank, toCells, valueToCell, type Format, type RawRow } from './format.js';
 
 /** A workbook is held in memory, so its unpacked size is bounded. */

@@ -54,13 +54,17 @@ async function* documentsOf(
   { signal, onProgress }: RunControl,
 ): AsyncIterable<(string | readonly string[])[]> {
   if (typeof source === 'string') {
-    const { readTexts } = await import('@covtinet/datasets');
-    return yield* readTexts(source, {
-      textColumn,
-      sheet,
-      signal,
-      onProgress: (event) => event.type === 'note' && onProgress?.(event),
-    });
+    const { readCorpus } = await import('@covtinet/text-files');
+    return yield* readCorpus(
+      source,
+      {
+        textColumn,
+        sheet,
+        signal,
+        onProgress: (event) => event.type === 'note' && onProgress?.(event),
+      },
+      () => import('@covtinet/datasets'),
+    );
   }
   const documents = source && ('texts' in source ? source.texts : source.sentences);
   if (typeof documents !== 'object') {
@@ -164,14 +168,14 @@ function keepRanks(tokens: Int32Array, ranks: Int32Array, previous: number): num
 function emptyVocabulary(seen: number, opening: string, { minCount, normalize }: CorpusSettings): InputError {
   if (seen > 0) {
     return new InputError('bad-data', `No word of the corpus occurs ${minCount} times or more.`, {
-      remedy: 'Give more text, or lower --min-count.',
+      remedy: 'Give more text, or lower `minCount`.',
     });
   }
   if (opening.trim() === '') return new InputError('bad-data', 'The corpus is empty.');
   return new InputError('bad-data', `The "${normalize}" preset leaves no words in the corpus.`, {
     remedy: looksLikeBijoy(opening)
       ? 'The text looks Bijoy-encoded: convert it to Unicode first.'
-      : 'Choose another with --normalize.',
+      : 'Choose another with `normalize`.',
   });
 }
 

@@ -1,6 +1,7 @@
+import bytes from '../../dist/negative-sampling.wasm.js';
 import type { RowStore } from './row-store.js';
 
-export const KERNEL = new URL('../../dist/negative-sampling.wasm', import.meta.url);
+export const KERNEL: Uint8Array = bytes;
 
 /**
  * Tokens in one call of the kernel. Calls are short because V8 never optimises one that is running, and

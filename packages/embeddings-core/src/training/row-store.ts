@@ -72,7 +72,7 @@ function checkSize(areaBytes: number, tableBytes: number): void {
     'too-large',
     `Training needs ${needed} GB of memory, which is more than it can have.`,
     {
-      remedy: 'Raise --min-count, or lower --dim, --window or --threads.',
+      remedy: 'Raise `minCount`, or lower `dim`, `window` or `threads`.',
     },
   );
 }
@@ -100,12 +100,16 @@ export function rowViewer(
 }
 
 /** Instantiates a kernel on the store, sets its exported globals, and lends it the rows in shards. */
-export function loadRowKernel<Exports>(url: URL, store: RowStore, globals: Record<string, number>): Exports {
+export function loadRowKernel<Exports>(
+  kernel: Uint8Array,
+  store: RowStore,
+  globals: Record<string, number>,
+): Exports {
   const floats = new Float32Array(store.memory.buffer);
   const viewers = new Map(
     Object.values(store.tables).map((table) => [table.address, rowViewer(store, table)]),
   );
-  const exports = loadKernel<Record<string, { value: number }>>(url, store.memory, {
+  const exports = loadKernel<Record<string, { value: number }>>(kernel, store.memory, {
     fetchRow: (table: number, row: number, to: number) => floats.set(viewers.get(table)!(row), to >>> 2),
     storeRow(table: number, row: number, from: number) {
       const view = viewers.get(table)!(row);
@@ -117,6 +121,6 @@ export function loadRowKernel<Exports>(url: URL, store: RowStore, globals: Recor
 }
 
 /** An instance with its globals set but no rows, which can say how much work space a thread needs. */
-export function probeKernel<Exports>(url: URL, globals: Record<string, number>): Exports {
-  return loadRowKernel(url, { memory: wasmMemory(1, { shared: true }), tables: {}, areas: {} }, globals);
+export function probeKernel<Exports>(kernel: Uint8Array, globals: Record<string, number>): Exports {
+  return loadRowKernel(kernel, { memory: wasmMemory(1, { shared: true }), tables: {}, areas: {} }, globals);
 }

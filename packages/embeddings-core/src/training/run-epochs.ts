@@ -31,7 +31,7 @@ export async function runEpochs(run: RunStage, plan: EpochPlan): Promise<void> {
     onResult(isSane) {
       if (isSane) return;
       throw new InputError('diverged', 'Training diverged: the vectors grew without bound.', {
-        remedy: 'Lower --learning-rate.',
+        remedy: 'Lower `learningRate`.',
       });
     },
   });

@@ -59,7 +59,7 @@ export class StringTable {
     const end = start + units.length;
     if (this.size === MAX_STRINGS || end > MAX_UNITS) {
       throw new InputError('too-large', 'The corpus has over 67 million distinct words, or 2 GB of them.', {
-        remedy: 'Remove ids and other noise from it, or use a stricter --normalize preset.',
+        remedy: 'Remove ids and other noise from it, or use a stricter `normalize` preset.',
       });
     }
     this.#units = withRoom(this.#units, end);

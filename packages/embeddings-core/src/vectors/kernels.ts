@@ -1,5 +1,8 @@
 import { InputError } from '@covtinet/core';
 import { loadKernel, wasmMemory } from '@covtinet/core/kernel';
+import files from '../../dist/vectors-files.wasm.js';
+import products from '../../dist/vectors-products.wasm.js';
+import rows from '../../dist/vectors-rows.wasm.js';
 
 /** The exports of `assembly/vectors-*.ts`, which documents them. Addresses are in bytes. */
 export interface Kernels {
@@ -33,6 +36,8 @@ export interface Workspace<Name extends keyof Kernels, Region extends string> {
   at: Record<Region, number>;
 }
 
+const KERNELS = { files, products, rows };
+
 /** The kernels' own constants lie below this address. */
 const FIRST_FREE_BYTE = 4096;
 const CACHE_LINE = 64;
@@ -57,6 +62,5 @@ export function openKernel<Name extends keyof Kernels, Region extends string>(
   }
   if (end > MAX_BYTES) throw new InputError('too-large', 'These vectors need over 4 GiB of working memory.');
   const memory = wasmMemory(end);
-  const url = new URL(`../../dist/vectors-${name}.wasm`, import.meta.url);
-  return { kernel: loadKernel(url, memory), buffer: memory.buffer as ArrayBuffer, at };
+  return { kernel: loadKernel(KERNELS[name], memory), buffer: memory.buffer as ArrayBuffer, at };
 }

@@ -77,7 +77,7 @@ export class GraphWriter {
     const [, dataType] = ARRAY_TYPES.find(([Type]) => data instanceof Type)!;
     if ((this.#bytes += data.byteLength) > MAX_CONSTANT_BYTES) {
       throw new InputError('too-large', 'This model does not fit in an ONNX file, which ends at 2 GiB.', {
-        remedy: 'Add --int8.',
+        remedy: 'Add `int8`.',
       });
     }
     const rawData = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);

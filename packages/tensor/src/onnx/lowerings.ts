@@ -1,18 +1,8 @@
 import { dimDifference, dimProduct, dimSum, type Dim, type Shape } from '../shape.js';
-import { widthOf, type Operation, type Tensor } from '../tensor.js';
+import { widthOf, type Tensor } from '../tensor.js';
 import { DATA_TYPES, type GraphWriter } from './graph-writer.js';
+import type { Lowered, Lowering } from './lowering.js';
 import { lowerLstm, scanLowering } from './recurrence.js';
-
-/** Leaves, and operations that are first rewritten into others. */
-type Elsewhere = 'input' | 'parameter' | 'parameterRows' | 'derived' | 'placeholder' | 'segmentSum';
-type Lowered = Exclude<Operation['type'], Elsewhere>;
-
-export type Lowering<Type extends Lowered> = (
-  graph: GraphWriter,
-  inputs: string[],
-  operation: Operation & { type: Type },
-  tensor: Tensor,
-) => string;
 
 const direct =
   (opType: string): ((graph: GraphWriter, inputs: string[]) => string) =>

@@ -1,6 +1,6 @@
 import { inOrder, widthOf, type Tensor } from '../tensor.js';
 import { DATA_TYPES, type GraphWriter } from './graph-writer.js';
-import type { Lowering } from './lowerings.js';
+import type { Lowering } from './lowering.js';
 
 /** ONNX orders the gates i, o, f, g. */
 const GATE_ORDER = [0, 3, 1, 2];

@@ -19,7 +19,7 @@ import {
   widthOf,
   withGradient,
   type Tensor,
-} from '@covtinet/tensor';
+} from '@covtinet/tensor/graph';
 import { paddingBias } from '../length-groups.js';
 import { fanIn, zeros, type Scope } from '../scope.js';
 

@@ -1,4 +1,4 @@
-import { addProduct, asRows, layerNorm, reshape, widthOf, type Tensor } from '@covtinet/tensor';
+import { addProduct, asRows, layerNorm, reshape, widthOf, type Tensor } from '@covtinet/tensor/graph';
 import { fanIn, ones, zeros, type Initializer, type Scope } from '../scope.js';
 
 /** x · Wᵀ + b over the last axis. */

@@ -13,7 +13,7 @@ import {
   withGradient,
   type Tensor,
   type Value,
-} from '@covtinet/tensor';
+} from '@covtinet/tensor/graph';
 import type { PaddedTexts } from '../length-groups.js';
 
 /** Rows are the groups' words and padding, in turn. Slots are [steps, lanes]. Both lists count from 1, and 0 is none. */

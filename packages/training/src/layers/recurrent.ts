@@ -11,7 +11,7 @@ import {
   transpose,
   widthOf,
   type Tensor,
-} from '@covtinet/tensor';
+} from '@covtinet/tensor/graph';
 import { paddingBias, type PaddedTexts } from '../length-groups.js';
 import { fanIn, type Scope } from '../scope.js';
 import { dense, projection } from './dense.js';

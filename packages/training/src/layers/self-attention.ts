@@ -1,4 +1,4 @@
-import { add, matmul, multiply, reshape, softmax, widthOf, type Tensor } from '@covtinet/tensor';
+import { add, matmul, multiply, reshape, softmax, widthOf, type Tensor } from '@covtinet/tensor/graph';
 import { paddingBias } from '../length-groups.js';
 import type { Scope } from '../scope.js';
 import { projection } from './dense.js';

@@ -21,7 +21,7 @@ import {
   widthOf,
   withGradient,
   type Tensor,
-} from '@covtinet/tensor';
+} from '@covtinet/tensor/graph';
 import type { PaddedTexts } from '../length-groups.js';
 import { fanIn, ones, zeros, type Scope } from '../scope.js';
 import { maxOverWords } from './recurrent.js';

@@ -11,8 +11,8 @@ import {
   transpose,
   type Dim,
   type Tensor,
-} from '@covtinet/tensor';
-import { paddingBias } from '@covtinet/training';
+} from '@covtinet/tensor/graph';
+import { paddingBias } from '@covtinet/training/scoring';
 import type { EncoderConfig } from './config.js';
 import { offsets, type TokenGroup, type TokenLayout } from './token-layout.js';
 

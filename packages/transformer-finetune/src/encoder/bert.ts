@@ -1,6 +1,6 @@
 // BERT (Devlin et al. 2019), and the families that differ from it in details.
-import { add, gather, slice, type Tensor } from '@covtinet/tensor';
-import { dense, normalizeLayer, zeros, type Scope } from '@covtinet/training';
+import { add, gather, slice, type Tensor } from '@covtinet/tensor/graph';
+import { dense, normalizeLayer, zeros, type Scope } from '@covtinet/training/scoring';
 import { attention, type AttentionPlan } from './attention.js';
 import { distanceBias } from './distance-bias.js';
 import type { Blocks, EncoderPlan } from './encoder.js';

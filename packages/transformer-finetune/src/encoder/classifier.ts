@@ -1,5 +1,5 @@
-import { input, type Feeds, type Tensor } from '@covtinet/tensor';
-import { dense, normal, Scope, type Network } from '@covtinet/training';
+import { input, type Feeds, type Tensor } from '@covtinet/tensor/graph';
+import { dense, normal, Scope, type Network } from '@covtinet/training/scoring';
 import type { EncoderConfig } from './config.js';
 import { encode, type EncoderPlan } from './encoder.js';
 import { linear, normalize } from './linear.js';

@@ -1,5 +1,5 @@
 import { describeIssues, InputError } from '@covtinet/core';
-import { gelu, geluTanh, relu, type Tensor } from '@covtinet/tensor';
+import { gelu, geluTanh, relu, type Tensor } from '@covtinet/tensor/graph';
 import { z } from 'zod';
 import { FAMILIES, type Family } from './families.js';
 

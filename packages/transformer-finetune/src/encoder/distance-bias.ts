@@ -1,6 +1,6 @@
 // MPNet adds to each attention score a learnt number for the head and the two tokens' distance (Raffel et al. 2020).
-import { constant, gather, matmul, transpose, type Dim, type Tensor } from '@covtinet/tensor';
-import { zeros, type Scope } from '@covtinet/training';
+import { constant, gather, matmul, transpose, type Dim, type Tensor } from '@covtinet/tensor/graph';
+import { zeros, type Scope } from '@covtinet/training/scoring';
 import type { EncoderConfig } from './config.js';
 import { offsets } from './token-layout.js';
 

@@ -1,5 +1,5 @@
 import type { Tensor } from '@covtinet/tensor';
-import { Scope } from '@covtinet/training';
+import { Scope } from '@covtinet/training/scoring';
 import type { EncoderConfig } from './config.js';
 import { packedLayout, type TokenLayout } from './token-layout.js';
 

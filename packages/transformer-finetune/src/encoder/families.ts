@@ -1,4 +1,4 @@
-import { gelu, relu, tanh, type Tensor } from '@covtinet/tensor';
+import { gelu, relu, tanh, type Tensor } from '@covtinet/tensor/graph';
 import { BERT_BLOCKS } from './bert.js';
 import type { Blocks } from './encoder.js';
 import { MODERN_BLOCKS } from './modern-bert.js';

@@ -1,6 +1,6 @@
 // Layers whose bias some families leave out.
-import { constant, layerNorm, matmul, widthOf, type Tensor } from '@covtinet/tensor';
-import { dense, normalizeLayer, projection, type Scope } from '@covtinet/training';
+import { constant, layerNorm, matmul, widthOf, type Tensor } from '@covtinet/tensor/graph';
+import { dense, normalizeLayer, projection, type Scope } from '@covtinet/training/scoring';
 import type { EncoderConfig } from './config.js';
 
 export function linear(

@@ -8,8 +8,8 @@ import {
   type Backend,
   type Tensor,
   type Weights,
-} from '@covtinet/tensor';
-import { projection, zeros, type Scope } from '@covtinet/training';
+} from '@covtinet/tensor/graph';
+import { projection, zeros, type Scope } from '@covtinet/training/scoring';
 
 /** α / r, the usual choice. */
 const SCALE = 2;

@@ -8,8 +8,8 @@ import {
   segmentSum,
   sum,
   type Feeds,
-} from '@covtinet/tensor';
-import { normal, zeros, type Network, type Objective } from '@covtinet/training';
+} from '@covtinet/tensor/graph';
+import { normal, zeros, type Network, type Objective } from '@covtinet/training/scoring';
 import type { EncoderConfig } from './config.js';
 import { encode, wordTableName, type EncoderPlan } from './encoder.js';
 import { linear, normalize } from './linear.js';

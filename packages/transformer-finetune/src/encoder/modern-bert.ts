@@ -1,6 +1,6 @@
 // ModernBERT (Warner et al. 2024): norms before each block, rotary positions, gated feed-forward blocks, and
 // attention within a window in most layers.
-import { add, concat, constant, gather, multiply, reshape, split, type Tensor } from '@covtinet/tensor';
+import { add, concat, constant, gather, multiply, reshape, split, type Tensor } from '@covtinet/tensor/graph';
 import type { Scope } from '@covtinet/training';
 import { attention } from './attention.js';
 import type { Blocks, EncoderPlan } from './encoder.js';

@@ -1,6 +1,16 @@
 // BERT-BiLSTM's second stage: an attentive LSTM over the encoder's token states, joined by lexicon counts.
-import { add, concat, input, log, multiply, sigmoid, softmax, subtract, type Tensor } from '@covtinet/tensor';
-import { dense, recurAndPool, type Scope } from '@covtinet/training';
+import {
+  add,
+  concat,
+  input,
+  log,
+  multiply,
+  sigmoid,
+  softmax,
+  subtract,
+  type Tensor,
+} from '@covtinet/tensor/graph';
+import { dense, recurAndPool, type Scope } from '@covtinet/training/scoring';
 import { LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
 import type { RecurrentStage } from '../options.js';
 import type { TokenLayout } from './token-layout.js';

@@ -14,9 +14,9 @@ import {
   slice,
   subtract,
   sum,
-} from '@covtinet/tensor';
+} from '@covtinet/tensor/graph';
 import type { Dim, Feeds, Tensor } from '@covtinet/tensor';
-import { exportedGroup, groupByLength, lengthGroups, zeros, type Scope } from '@covtinet/training';
+import { exportedGroup, groupByLength, lengthGroups, zeros, type Scope } from '@covtinet/training/scoring';
 
 export interface TokenGroup {
   /** [texts, length]: 1 at tokens, 0 at padding. */

@@ -1,4 +1,4 @@
-import { concat, type Backend } from '@covtinet/tensor';
+import { concat, type Backend } from '@covtinet/tensor/graph';
 import { hiddenStates } from '../encoder/encoder.js';
 import { meanOverTokens } from '../encoder/token-layout.js';
 import { openTokenizer } from '../tokenizer/tokenizer.js';

@@ -1,5 +1,5 @@
 import { InputError, parseStored, type NamedArrays } from '@covtinet/core';
-import { toEightBits, type StoredWeights } from '@covtinet/tensor';
+import { toEightBits, type StoredWeights } from '@covtinet/tensor/graph';
 import { z } from 'zod';
 import { encoderConfig, type EncoderConfig } from '../encoder/config.js';
 import type { TokenizerSpec } from '../tokenizer/spec.js';

@@ -13,8 +13,8 @@ import {
   sum,
   tanh,
   type Tensor,
-} from '@covtinet/tensor';
-import { paddingBias, type Scope } from '@covtinet/training';
+} from '@covtinet/tensor/graph';
+import { paddingBias, type Scope } from '@covtinet/training/scoring';
 import { encode, type EncoderPlan } from '../encoder/encoder.js';
 import { linear } from '../encoder/linear.js';
 import { meanOverTokens, type TokenLayout } from '../encoder/token-layout.js';

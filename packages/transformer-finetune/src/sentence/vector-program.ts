@@ -1,6 +1,6 @@
 import type { RunControl } from '@covtinet/core';
-import { toFloats, widthOf, type Backend, type StoredWeights, type Tensor } from '@covtinet/tensor';
-import { Scope, tokenBatches } from '@covtinet/training';
+import { toFloats, widthOf, type Backend, type StoredWeights, type Tensor } from '@covtinet/tensor/graph';
+import { Scope, tokenBatches } from '@covtinet/training/scoring';
 import type { EncoderConfig } from '../encoder/config.js';
 import type { EncoderPlan } from '../encoder/encoder.js';
 import { packedFeeds, packedLayout } from '../encoder/token-layout.js';

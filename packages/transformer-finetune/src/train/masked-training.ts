@@ -8,7 +8,7 @@ import {
   type RunControl,
   type RunState,
 } from '@covtinet/core';
-import { readTexts } from '@covtinet/datasets';
+import { readCorpus } from '@covtinet/text-files';
 import type { Backend, Weights } from '@covtinet/tensor';
 import { fit, Scope, type FitResult } from '@covtinet/training';
 import { createHash } from 'node:crypto';
@@ -44,8 +44,11 @@ export async function planMaskedTraining(
     throw new InputError('bad-model', 'Its tokenizer has no mask token.', { file: name });
   const lines: string[] = [];
   for (const source of parseOptions(corpusOption, corpus)) {
-    for await (const chunk of typeof source === 'string' ? readTexts(source, control) : [source.texts])
-      for (const line of chunk) if (line.trim() !== '') lines.push(line);
+    const chunks =
+      typeof source === 'string'
+        ? readCorpus(source, control, () => import('@covtinet/datasets'))
+        : [source.texts];
+    for await (const chunk of chunks) for (const line of chunk) if (line.trim() !== '') lines.push(line);
   }
   const texts = pretrained.tokenize(lines, 'unlabelled').filter(({ length }) => length > 2);
   if (texts.length === 0) throw new InputError('bad-data', 'The corpus has no text.');

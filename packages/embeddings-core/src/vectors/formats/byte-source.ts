@@ -30,7 +30,7 @@ function fileSource(handle: FileHandle, size: number): ByteSource {
 }
 
 async function streamSource(path: string): Promise<ByteSource> {
-  const { openBytes } = await import('@covtinet/datasets');
+  const { openBytes } = await import('@covtinet/text-files');
   const chunks = openBytes(path)[Symbol.asyncIterator]();
   let chunk: Uint8Array = new Uint8Array(0);
   let start = 0;

@@ -235,7 +235,7 @@ describe('the output path', () => {
 
   it('replaces only vectors, only with force, and never an input', async () => {
     await writeVectors(vectors, path('out.vec'));
-    await expect(writeVectors(vectors, path('out.vec'))).rejects.toThrow(/--force/);
+    await expect(writeVectors(vectors, path('out.vec'))).rejects.toThrow(/`force`/);
     await expect(checkVectorsOutput(path('out.vec'), { force: true })).resolves.toBeUndefined();
     await expect(convertVectors(path('out.vec'), path('out.vec'), { force: true })).rejects.toThrow(
       /an input/,

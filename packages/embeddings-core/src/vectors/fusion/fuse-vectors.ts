@@ -1,4 +1,5 @@
 import { InputError, parseOptions, type RunControl } from '@covtinet/core';
+import { FUSIONS } from '@covtinet/core/choices';
 import { z } from 'zod';
 import { inSteps } from '../in-steps.js';
 import { dot } from '../queries/similarity.js';
@@ -7,7 +8,7 @@ import { toNfc } from '../spelling.js';
 import { WordVectors } from '../word-vectors.js';
 import { fitPca, projector } from './pca.js';
 
-export const FUSIONS = ['average', 'concat', 'pca'] as const;
+export { FUSIONS };
 export type Fusion = (typeof FUSIONS)[number];
 
 const schema = z.object({

@@ -22,6 +22,6 @@ export function checkCoverage(
   if (share >= MIN_COVERAGE) return note(control, file ? `${file}: ${finding}` : finding);
   throw new InputError('bad-data', finding, {
     file,
-    remedy: "Give vectors for the texts' language, or leave --vectors out.",
+    remedy: "Give vectors for the texts' language, or leave `vectors` out.",
   });
 }

@@ -84,9 +84,10 @@ export class PackedVectors {
 
   /** The words that have a row of their own. */
   words(): string[] {
-    const text = Buffer.from(this.#units.buffer, this.#units.byteOffset, this.#units.byteLength);
     return Array.from(this.#starts.subarray(1), (end, index) =>
-      text.toString('utf16le', 2 * this.#starts[index], 2 * end),
+      this.#units
+        .subarray(this.#starts[index], end)
+        .reduce((word, unit) => word + String.fromCharCode(unit), ''),
     );
   }
 

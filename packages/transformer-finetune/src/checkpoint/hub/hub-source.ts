@@ -5,7 +5,7 @@ import { getRepoFolderName } from '@huggingface/hub';
 import { mkdir, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, join, posix, relative } from 'node:path';
 import { openByteFile } from '../byte-file.js';
-import type { HubReference, Source } from '../source.js';
+import type { HubReference, Source } from '../source-shape.js';
 import { Connection } from './connection.js';
 import { download, isWhole, type HubFile } from './download.js';
 import {

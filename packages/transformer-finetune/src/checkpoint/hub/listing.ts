@@ -3,7 +3,7 @@ import { listFiles, modelInfo } from '@huggingface/hub';
 import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { z } from 'zod';
-import { isInside } from '../source.js';
+import { isInside } from '../source-shape.js';
 import type { Connection } from './connection.js';
 import type { HubFile } from './download.js';
 

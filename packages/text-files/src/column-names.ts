@@ -1,4 +1,22 @@
-import { placeOf, type ReadSettings } from './options.js';
+/** A name, or a number that counts from 1. A string of digits is a number unless something has that name. */
+export type Choice = string | number;
+
+/** The columns that the user asked for. */
+export interface AskedColumns {
+  textColumn?: Choice | readonly Choice[];
+  labelColumn?: Choice | readonly Choice[];
+}
+
+/** The place of `wanted` among `names`, or -1. An exact name comes before one in another letter case. */
+export function placeOf(wanted: Choice, names: readonly string[]): number {
+  const loose = (name: string): string => name.trim().toLowerCase().normalize('NFC');
+  if (typeof wanted === 'string') {
+    const exact = names.indexOf(wanted);
+    const place = exact >= 0 ? exact : names.map(loose).indexOf(loose(wanted));
+    if (place >= 0 || !/^\d+$/.test(wanted)) return place;
+  }
+  return Number(wanted) <= names.length ? Number(wanted) - 1 : -1;
+}
 
 const names = (list: string): Set<string> => new Set(list.normalize('NFC').split(' '));
 
@@ -84,10 +102,10 @@ export function isKnownName(name: string): boolean {
 }
 
 /** Whether a cell can hardly be anything but a column's name: `tweet_text` is, and `Nice tweet` is not. */
-export function namesColumn(cell: string, { textColumn, labelColumn }: ReadSettings): boolean {
+export function namesColumn(cell: string, { textColumn, labelColumn }: AskedColumns): boolean {
   const name = cell.trim();
   if (name === '' || name.length > 100) return false;
-  const asked = [...textColumn, ...labelColumn].filter((choice) => typeof choice === 'string');
+  const asked = [textColumn, labelColumn].flat().filter((choice) => typeof choice === 'string');
   if (asked.some((choice) => !/^\d+$/.test(choice) && placeOf(choice, [name]) === 0)) return true;
   return /^[\p{L}\p{M}\d_]+$/u.test(name) && isKnownName(name);
 }

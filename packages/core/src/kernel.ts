@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-
 /** The little of the WebAssembly API that the packages use; Node's type definitions lack it. */
 export interface WasmMemory {
   readonly buffer: ArrayBufferLike;
@@ -14,7 +12,7 @@ interface Wasm {
 
 const wasm = (globalThis as unknown as { WebAssembly: Wasm }).WebAssembly;
 const PAGE_BYTES = 65_536;
-const modules = new Map<string, object>();
+const modules = new Map<Uint8Array, object>();
 
 /** A zeroed memory of at least `bytes`, which must be below 4 GiB. */
 export function wasmMemory(bytes: number, { shared = false } = {}): WasmMemory {
@@ -22,8 +20,8 @@ export function wasmMemory(bytes: number, { shared = false } = {}): WasmMemory {
   return new wasm.Memory({ initial: pages, maximum: pages, shared });
 }
 
-/** Instantiates the kernel at `url` on `memory`. */
-export function loadKernel<Exports>(url: URL, memory: WasmMemory, imports: object = {}): Exports {
-  const module = modules.getOrInsertComputed(url.href, () => new wasm.Module(readFileSync(url)));
+/** Instantiates a kernel, as its `.wasm.js` module exports it, on `memory`. */
+export function loadKernel<Exports>(bytes: Uint8Array, memory: WasmMemory, imports: object = {}): Exports {
+  const module = modules.getOrInsertComputed(bytes, () => new wasm.Module(bytes));
   return new wasm.Instance(module, { env: { memory, ...imports } }).exports as Exports;
 }
