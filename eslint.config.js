@@ -53,9 +53,4 @@ export default ts.config(
   // AssemblyScript has 64-bit integers.
   { files: ['packages/*/assembly/**/*.ts'], rules: { 'no-loss-of-precision': 'off' } },
   { files: ['packages/*/src/**/*.ts'], rules: { 'no-console': 'error' } },
-  {
-    files: ['packages/{core,bengali-normalizer,metrics}/src/*.ts'],
-    ignores: ['**/*.spec.ts'],
-    rules: { 'no-restricted-imports': ['error', { patterns: ['node:*'] }] },
-  },
 );

@@ -1,5 +1,4 @@
 import { PRESETS } from '@covtinet/task';
-import { cleanText } from '@covtinet/task/presets';
 import { looksLikeBijoy } from '@covtinet/bengali-normalizer';
 import { counted, InputError, note, parseOptions } from '@covtinet/core';
 import type { Readable } from 'node:stream';
@@ -22,6 +21,8 @@ export async function* normalizeRows(
   options: NormalizeRowsOptions = {},
 ): AsyncGenerator<string[]> {
   const settings = parseOptions(schema, options);
+  // The presets bring word lists that other readers need not wait for.
+  const { cleanText } = await import('@covtinet/task/presets');
   const file = typeof input === 'string' ? input : undefined;
   let [emptied, named] = [0, settings.preset === 'none'];
   for await (const rows of readRows(input, options)) {
