@@ -4,6 +4,7 @@ import * as adapt from './commands/adapt.js';
 import * as corpus from './commands/corpus.js';
 import * as doctor from './commands/doctor.js';
 import * as embed from './commands/embed.js';
+import * as encode from './commands/encode.js';
 import * as ensemble from './commands/ensemble.js';
 import * as evaluate from './commands/evaluate.js';
 import * as exporting from './commands/export.js';
@@ -25,6 +26,7 @@ for (const command of [
   train,
   evaluate,
   predict,
+  encode,
   ensemble,
   exporting,
   adapt,

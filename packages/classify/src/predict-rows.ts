@@ -1,27 +1,18 @@
-import {
-  noteTexts,
-  type Classifier,
-  type OpenPrediction,
-  type Prediction,
-  type PredictOptions,
-  type ProgressEvent,
-} from '@covtinet/core';
+import type { Classifier, OpenPrediction, Prediction, PredictOptions } from '@covtinet/core';
 import {
   expandPaths,
-  readRows,
+  mapRows,
   writeRows,
   type OutputRow,
   type ReadOptions,
   type Row,
 } from '@covtinet/datasets';
-import { Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 
 export type PredictedRow<Answer = Prediction> = Row & Answer;
 export type PredictRowsOptions = ReadOptions & PredictOptions;
 
 const LABEL_COLUMN = 'predicted_label';
-/** Two calls at a time keep the threads busy while results are written. */
-const CALLS_IN_FLIGHT = 2;
 
 /** Streams a prediction for every row of a file, or line of a stream, in order and in flat memory. */
 export function predictRows(
@@ -34,32 +25,15 @@ export function predictRows(
   input: string | Readable,
   options?: PredictRowsOptions,
 ): AsyncGenerator<PredictedRow<OpenPrediction>[]>;
-export async function* predictRows(
+export function predictRows(
   model: Classifier,
   input: string | Readable,
   { top, abstain, ...options }: PredictRowsOptions = {},
 ): AsyncGenerator<PredictedRow<OpenPrediction>[]> {
-  const remarks = new Map<string, number>();
-  const onProgress = (event: ProgressEvent): void => {
-    if (event.type !== 'note' || !event.tally) return;
-    remarks.set(event.tally.remark, (remarks.get(event.tally.remark) ?? 0) + event.tally.count);
-  };
-  const predict = async (rows: Row[]): Promise<PredictedRow<OpenPrediction>[]> => {
-    const predictions = await model.predict(
-      rows.map(({ text }) => text),
-      { top, abstain, signal: options.signal, onProgress },
-    );
-    return rows.map((row, index) => ({ ...row, ...predictions[index] }));
-  };
-  let done = 0;
-  const chunks = Readable.from(readRows(input, options), { highWaterMark: 1 });
-  for await (const rows of chunks.map(predict, { concurrency: CALLS_IN_FLIGHT })) {
-    yield rows;
-    done += rows.length;
-    if (typeof input === 'string')
-      options.onProgress?.({ type: 'progress', stage: 'Predicting', done, unit: 'rows' });
-  }
-  for (const [remark, count] of remarks) noteTexts(options, count, done, remark);
+  return mapRows(input, (texts, control) => model.predict(texts, { top, abstain, ...control }), {
+    ...options,
+    stage: 'Predicting',
+  });
 }
 
 /**

@@ -16,3 +16,4 @@ export { normalizeRows } from './normalize-rows.js';
 export type { NormalizeRowsOptions } from './normalize-rows.js';
 export { readAnswers } from './read-answers.js';
 export type { Answer } from './read-answers.js';
+export { mapRows } from './map-rows.js';

@@ -19,6 +19,7 @@ const OUTDATED = [
   'label2id',
   'problem_type',
   'finetuning_task',
+  'text_preset',
 ];
 
 function configFile({ config }: Transformer, task: string): Record<string, unknown> {
@@ -99,6 +100,8 @@ export async function exportTransformer(
     problem_type: `${multiLabel ? 'multi' : 'single'}_label_classification`,
     lexicon_features: stage?.lexicon ? LEXICON_FEATURES : undefined,
     thresholds: multiLabel?.thresholds,
+    at_least_one_label: multiLabel?.atLeastOne,
+    text_preset: { normalize: reading.normalize, link: reading.link },
   };
   if (format === 'hf')
     return checkpointFiles(

@@ -11,7 +11,7 @@ export function register(program: Command): void {
   const command = program
     .command('evaluate')
     .description('score a saved model on labelled texts')
-    .argument('<model>', 'the folder that train wrote')
+    .argument('<model>', 'the folder that train wrote, or hf: and a fine-tuned classifier')
     .argument('<data...>', 'CSV, TSV, xlsx or JSON Lines files, or globs');
   addFlags(command, 'abstain', 'columns', 'threads', 'engine', 'int8', 'json').action(
     async (

@@ -57,7 +57,11 @@ export async function readTokenizer(
 }
 
 /** As in Python, tokenizer_config.json overrules tokenizer.json. */
-function applyConfig({ normalizer, pre_tokenizer }: TokenizerSpec, config: Config): void {
+function applyConfig(spec: TokenizerSpec, config: Config): void {
+  const { normalizer, pre_tokenizer } = spec;
+  // Python's class, like SentencePiece, makes no token of a space that ends the text.
+  if (pre_tokenizer?.type === 'Metaspace' && String(config.tokenizer_class).startsWith('XLMRoberta'))
+    spec.pre_tokenizer = { type: 'Sequence', pretokenizers: [{ type: 'WhitespaceSplit' }, pre_tokenizer] };
   if (normalizer?.type === 'BertNormalizer') {
     normalizer.lowercase = config.do_lower_case ?? normalizer.lowercase;
     normalizer.strip_accents = config.strip_accents ?? normalizer.strip_accents;

@@ -6,7 +6,7 @@ import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { openSource } from '../checkpoint/source.js';
 import { readTokenizer } from '../checkpoint/read-tokenizer.js';
 import { bertweetSpec } from '../checkpoint/vocabulary-files.js';
-import { tokensOf } from './spec.js';
+import { tokensOf, withSpecialTokens } from './spec.js';
 import { openTokenizer } from './tokenizer.js';
 
 const path = scratchFolder();
@@ -52,6 +52,24 @@ test('vowel signs survive where the vocabulary was learnt with them', async () =
 
 test('a WordPiece list that was converted from another tool is read as its own tokenizer reads it', async () => {
   expect((await tokenizerOf(vocabulary('##\u09c1', 'কল', 'কুল')))('কুল')).toEqual(['কল']);
+});
+
+test("XLM-R's tokenizer makes no token of a last space, whatever its tokenizer.json says", async () => {
+  const spec = withSpecialTokens({
+    normalizer: null,
+    pre_tokenizer: { type: 'Metaspace', replacement: '▁', add_prefix_space: true },
+    decoder: null,
+    model: {
+      type: 'Unigram',
+      unk_id: 2,
+      vocab: ['<s>', '</s>', '<unk>', '▁', '▁a'].map((piece) => [piece, -1]),
+    },
+  });
+  const tokenize = await tokenizerOf({
+    'tokenizer.json': JSON.stringify(spec),
+    'tokenizer_config.json': '{"tokenizer_class": "XLMRobertaTokenizer"}',
+  });
+  expect(tokenize('a a ')).toEqual(['▁a', '▁a']);
 });
 
 test('a cut text is the start of the whole one, and keeps its last separator', async () => {
