@@ -16,7 +16,7 @@ export interface HubFile {
 /** Smaller downloads pass in silence. */
 const ANNOUNCED_BYTES = 1e6;
 
-export const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
+const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
 
 export const isWhole = (path: string, { size }: HubFile): Promise<boolean> =>
   stat(path).then(
