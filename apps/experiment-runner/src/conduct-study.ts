@@ -24,19 +24,26 @@ export function describeOutline({
 export async function conductStudy(
   file: string,
   out: string,
-  options: RunOptions & { json?: boolean },
+  { json, ...options }: RunOptions & { json?: boolean },
 ): Promise<void> {
-  const [{ runStudy }, { writeStudyReport }] = await Promise.all([
+  const [{ runStudy }, { describeOutcome, writeStudyReport }] = await Promise.all([
     import('@covtinet/experiments'),
     import('@covtinet/report'),
   ]);
   const { results, performed } = await runStudy(file, out, { ...options, ...control() });
   await writeStudyReport(results, out);
-  const { models, failures, metric } = results;
+  const { models, saved, failures, metric } = results;
   if (failures.length > 0) process.exitCode = 1;
   const report = join(out, 'report.html');
-  if (options.json)
-    return printJson({ winner: models[0]?.name ?? null, test: models[0]?.test, performed, failures, report });
+  if (json)
+    return printJson({
+      winner: models[0]?.name ?? null,
+      test: models[0]?.test,
+      saved,
+      performed,
+      failures,
+      report,
+    });
   const rows = models.map(({ name, valid, test }) => [
     name,
     percent(valid),
@@ -45,6 +52,7 @@ export async function conductStudy(
   ]);
   await print(`\n${table([['model', `validation ${metric}`, 'test accuracy', 'test macroF1'], ...rows])}\n`);
   for (const { name, message } of failures) await print(plain(`${name} failed: ${message.split('\n')[0]}`));
-  if (models.length > 0) await print(`The winner, ${plain(models[0].name)}, is in ${join(out, 'model')}`);
+  for (const sentence of describeOutcome(results)) await print(plain(sentence));
+  if (saved) await print(`The winner, ${plain(models[0].name)}, is in ${join(out, 'model')}`);
   await print(`The report is ${report}`);
 }

@@ -1,13 +1,24 @@
-import type { Classifier, OpenPrediction, Prediction, PredictOptions } from '@covtinet/core';
+import {
+  parseCall,
+  predictOptions,
+  type Classifier,
+  type OpenPrediction,
+  type Prediction,
+  type PredictOptions,
+} from '@covtinet/core';
 import {
   expandPaths,
   mapRows,
+  readOptions,
   writeRows,
   type OutputRow,
   type ReadOptions,
   type Row,
 } from '@covtinet/datasets';
 import type { Readable } from 'node:stream';
+import { z } from 'zod';
+
+const schema = z.strictObject({ ...readOptions.shape, ...predictOptions.shape });
 
 export type PredictedRow<Answer = Prediction> = Row & Answer;
 export type PredictRowsOptions = ReadOptions & PredictOptions;
@@ -15,21 +26,23 @@ export type PredictRowsOptions = ReadOptions & PredictOptions;
 const LABEL_COLUMN = 'predicted_label';
 
 /** Streams a prediction for every row of a file, or line of a stream, in order and in flat memory. */
-export function predictRows(
-  model: Classifier,
+export function predictRows<Label extends string>(
+  model: Classifier<Label>,
   input: string | Readable,
   options?: PredictRowsOptions & { abstain?: undefined },
-): AsyncGenerator<PredictedRow[]>;
-export function predictRows(
-  model: Classifier,
+): AsyncGenerator<PredictedRow<Prediction<Label>>[]>;
+export function predictRows<Label extends string>(
+  model: Classifier<Label>,
   input: string | Readable,
   options?: PredictRowsOptions,
-): AsyncGenerator<PredictedRow<OpenPrediction>[]>;
+): AsyncGenerator<PredictedRow<OpenPrediction<Label>>[]>;
 export function predictRows(
   model: Classifier,
   input: string | Readable,
-  { top, abstain, ...options }: PredictRowsOptions = {},
+  given: PredictRowsOptions = {},
 ): AsyncGenerator<PredictedRow<OpenPrediction>[]> {
+  parseCall(schema, given);
+  const { top, abstain, ...options } = given;
   return mapRows(input, (texts, control) => model.predict(texts, { top, abstain, ...control }), {
     ...options,
     stage: 'Predicting',
@@ -46,6 +59,7 @@ export async function writePredictions(
   out: string,
   { force, ...options }: PredictRowsOptions & { force?: boolean } = {},
 ): Promise<void> {
+  parseCall(schema, options);
   async function* table(): AsyncGenerator<OutputRow[]> {
     for await (const rows of predictRows(model, input, options))
       yield rows.map((row) => withPrediction(row, options.abstain !== undefined));

@@ -70,6 +70,11 @@ export async function trainFiles(
     ...settings
   } = options;
   parseOptions(testingSchema, { test: testFile, testFraction, folds });
+  if ('checkpoint' in settings)
+    throw new InputError(
+      'bad-option',
+      'There is no option `checkpoint`: the state is kept beside the output.',
+    );
   const { signal, onProgress, force, seed, multiLabel } = settings;
   const control = { signal, onProgress };
   const reading = { textColumn, labelColumn, sheet, encoding, multiLabel, ...control };

@@ -8,6 +8,7 @@ import {
   type Classifier,
   type Note,
   type OpenPrediction,
+  type Prediction,
   type PredictOptions,
   type ProgressEvent,
 } from '@covtinet/core';
@@ -22,6 +23,11 @@ export function ensemble<Label extends string>(
   const { description, count } = ballotOf(members, parseOptions(voteOptions, options));
   const { kind, labels, multiLabel, training } = description;
 
+  function predict(
+    texts: readonly string[],
+    options?: PredictOptions & { abstain?: undefined },
+  ): Promise<Prediction<Label>[]>;
+  function predict(texts: readonly string[], options?: PredictOptions): Promise<OpenPrediction<Label>[]>;
   async function predict(texts: readonly string[], call?: PredictOptions): Promise<OpenPrediction[]> {
     const { settings, control } = parseCall(predictOptions, call);
     // Members that remark on the same texts are heard once.
@@ -54,7 +60,7 @@ export function ensemble<Label extends string>(
     training,
     backend: members[0].backend,
     device: members[0].device,
-    predict: predict as Classifier<Label>['predict'],
+    predict,
     save: (folder, rules) => writeModel(folder, { manifest, parts: {}, members }, rules),
     dispose,
     [Symbol.asyncDispose]: dispose,

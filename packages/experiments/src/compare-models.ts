@@ -2,7 +2,7 @@ import { labelsOf, type AnyExample, type Prediction } from '@covtinet/core';
 import { bootstrapInterval, mcnemar } from '@covtinet/metrics';
 import type { ErrorCase, ModelResult } from './results.js';
 import type { Session } from './session.js';
-import { readAnswers } from './steps/classify.js';
+import { readAnswers } from './steps/answers.js';
 import { mean, type Contender } from './train-models.js';
 
 const ERRORS = 10;

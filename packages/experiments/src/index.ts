@@ -1,4 +1,4 @@
-export type { ErrorCase, Failure, ModelResult, RunResult, StudyResults } from './results.js';
+export type { ErrorCase, Failure, ModelResult, RunResult, SavedModel, StudyResults } from './results.js';
 export { planStudy, runStudy } from './run-study.js';
 export type { RunOptions, StudyOutline } from './run-study.js';
 export { serveSteps } from './running/redis.js';

@@ -1,6 +1,6 @@
 import type { Evaluation } from '@covtinet/intrinsic-eval';
 import type { Opinion } from '@covtinet/opinion-analysis';
-import type { Scored } from './steps/classify.js';
+import type { Scored } from './steps/answers.js';
 import type { Explanation } from './steps/explain.js';
 import type { DataSummary } from './steps/split-data.js';
 import type { Study } from './study/schema.js';
@@ -38,6 +38,16 @@ export interface ErrorCase {
   answers: { model: string; labels: string[]; confidence: number; explanation?: Explanation }[];
 }
 
+/** The model that a study leaves in its `model` folder. */
+export interface SavedModel {
+  /** How many texts it learnt from. */
+  examples: number;
+  /** Whether it was trained again after the choice. If not, it is the winner's best run. */
+  refitted: boolean;
+  /** Its own scores, unless it learnt from every fold. */
+  test?: ModelResult['test'];
+}
+
 export interface Failure {
   name: string;
   message: string;
@@ -51,6 +61,8 @@ export interface StudyResults extends Pick<Study, 'name' | 'about' | 'metric' | 
   vectors: { name: string; isFused: boolean; chosen: boolean; evaluation?: Evaluation }[];
   /** Best first on validation data, so the first is the winner. */
   models: ModelResult[];
+  /** Absent if no model could be saved, and from older results. */
+  saved?: SavedModel;
   errors: ErrorCase[];
   opinion?: Opinion;
   failures: Failure[];

@@ -1,4 +1,4 @@
-import { indexOfLargest, InputError, note, parseOptions, type RunControl } from '@covtinet/core';
+import { indexOfLargest, InputError, note, parseCall, type RunControl } from '@covtinet/core';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { compareModels, surestErrors } from './compare-models.js';
@@ -7,15 +7,16 @@ import { codeVersion, sourceFinder } from './running/hashes.js';
 import { localExecutor } from './running/job.js';
 import { redisExecutor } from './running/redis.js';
 import { StepCache } from './running/step-cache.js';
+import { saveWinner, type Winner } from './save-winner.js';
 import { selectVectors } from './select-vectors.js';
 import type { Session } from './session.js';
-import { readFold } from './steps/split-data.js';
-import type { Source } from './steps/step.js';
+import { readFold } from './steps/fold.js';
 import { claimFolder, saveResults } from './study-folder.js';
 import { isFile, readPlan, type Plan } from './study/plan.js';
+import { DATA_KEYS } from './study/schema.js';
 import { trainModels } from './train-models.js';
 
-const schema = z.object({
+const schema = z.strictObject({
   /** The folder that the study's paths start from. By default, its own. */
   dataDir: z.string().optional(),
   /** The address of a Redis on which workers take the steps. */
@@ -78,9 +79,10 @@ function filesOf({ study: { data, embeddings, opinion }, classifiers }: Plan): s
 
 async function opinionOf(
   { plan, steps, sources, attempt }: Session,
-  model: Source,
+  winner?: Winner,
 ): Promise<StudyResults['opinion']> {
-  if (!plan.study.opinion) return undefined;
+  if (!plan.study.opinion || !winner) return undefined;
+  const model = winner.source;
   const { data, role, series, lexicon, ...options } = plan.study.opinion;
   const files = {
     data: await sources(data),
@@ -103,7 +105,13 @@ async function conduct(session: Session, out: string, failures: Failure[]): Prom
   const data = await attempt('data', () =>
     steps.run('Splitting the data', 'splitData', { ...wanted, train, valid, test }),
   );
-  if (!data) throw new InputError('bad-data', failures[0].message);
+  if (!data)
+    throw new InputError(
+      'bad-data',
+      failures[0].message.replace(/`(\w+)`/g, (quoted, key) =>
+        key in DATA_KEYS ? `\`data.${key}\`` : quoted,
+      ),
+    );
 
   const selecting = selectVectors(session, data.source);
   const [{ ranking }, contenders] = await Promise.all([selecting, trainModels(session, data, selecting)]);
@@ -117,16 +125,19 @@ async function conduct(session: Session, out: string, failures: Failure[]): Prom
     ...{ models: await compareModels(ranked, tests), errors: [], failures },
   };
   const [winner] = ranked;
-  const run = winner && indexOfLargest(winner.runs.map(({ output }) => output.valid[metric]));
-  const saved = winner && (await attempt('Saving the winner', () => winner.saved(run)));
-  if (saved) {
-    [results.errors, results.opinion] = await Promise.all([
+  let saved: Winner | undefined;
+  if (winner) {
+    const run = indexOfLargest(winner.runs.map(({ output }) => output.valid[metric]));
+    const saving = saveWinner(session, data, winner, run);
+    [saved, results.errors, results.opinion] = await Promise.all([
+      saving,
       surestErrors(session, ranked, run, tests[winner.runs[run].fold]),
-      opinionOf(session, saved),
+      saving.then((model) => opinionOf(session, model)),
     ]);
+    results.saved = saved?.facts;
   }
   failures.sort((a, b) => a.name.localeCompare(b.name, 'en'));
-  await saveResults(out, results, saved);
+  await saveResults(out, results, saved?.source);
   return results;
 }
 
@@ -139,9 +150,10 @@ export async function runStudy(
   out: string,
   options: RunOptions = {},
 ): Promise<{ results: StudyResults; performed: string[] }> {
-  const { dataDir = dirname(file), redis, jobs, force, ...engine } = parseOptions(schema, options);
-  const control = { signal: options.signal, onProgress: options.onProgress };
-  const [plan, base] = [await readPlan(file), resolve(dataDir)];
+  const { settings, control } = parseCall(schema, options);
+  const { dataDir = dirname(file), redis, jobs, force, ...engine } = settings;
+  const plan = await readPlan(file);
+  const base = resolve(dataDir);
   const sources = sourceFinder(base);
   // A missing file is refused before any training.
   await sources(filesOf(plan));

@@ -4,8 +4,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { StudyResults } from './results.js';
-import { modelIn } from './steps/classify.js';
-import { readJson, type Source } from './steps/step.js';
+import { modelIn, readJson, type Source } from './steps/step.js';
 
 /** Says whose folder this is, and which step `model` is a copy of. */
 const MARK = 'covtinet-study.json';
@@ -23,7 +22,7 @@ export async function claimFolder(out: string, name: string, force?: boolean): P
   if (earlier && earlier.name !== name && !force)
     throw new InputError('output-exists', `This holds the study "${earlier.name}".`, {
       file: out,
-      remedy: 'Choose another path, or replace its results with --force.',
+      remedy: 'Choose another path, or replace its results with `force`.',
     });
   await checkModelOutput(modelIn({ path: out }), { force: true });
   await writeJson(join(out, MARK), { ...earlier, name });

@@ -1,11 +1,13 @@
 import { requireKind, settingsFor } from '@covtinet/classifiers-core';
 import { KINDS } from '@covtinet/classify/catalog';
+import type { Rule } from '@covtinet/ensemble-voting';
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Done } from './running/step-cache.js';
 import type { Selection, VectorChoice } from './select-vectors.js';
 import { present, type Session } from './session.js';
 import type { Source } from './steps/step.js';
+import type { Recipe } from './steps/train.js';
 import { isFile, type PlannedClassifier } from './study/plan.js';
 
 type Run = Done<'trainModel' | 'voteModels'> & { seed: number; fold: number };
@@ -19,6 +21,9 @@ export interface Contender extends Pick<PlannedClassifier, 'name' | 'table'> {
   valid: number;
   /** The step that holds the model of a run. */
   saved(run: number): Promise<Source>;
+  /** What to train, to make it again: itself, or the members of its vote by `rule`. */
+  members: { recipe: Recipe; runs: Run[] }[];
+  rule?: Rule;
 }
 
 export const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
@@ -82,22 +87,20 @@ export async function trainModels(
   };
   const trainings = plan.classifiers.map((planned) =>
     attempt(planned.name, async (): Promise<Contender> => {
-      const options = Object.fromEntries(
-        Object.entries(planned.options).map(([key, value]) => [key, located(value)]),
-      );
+      const options: Recipe['options'] = { ...planned.options };
+      for (const [key, value] of Object.entries(options)) options[key] = located(value);
       const choices = await vectorsOf(session, planned, selection);
       if (choices[0]?.fusion) options.fusion = choices[0].fusion;
-      const inputs = {
-        data: data.source,
+      const recipe = {
+        options,
         vectors: choices.flatMap(({ sources }) => sources),
         corpus: planned.corpus && (await session.sources(planned.corpus)),
         pretrained: await pretrainedVersion(options),
       };
-      // Given vectors are all that a network reads, unless it names others to train.
-      if (choices.length > 0 && planned.isNetwork) options.embeddings ??= [];
       const trained = await repeat(planned.name, (title, index) =>
         steps.run(`Training ${title}`, 'trainModel', {
-          ...inputs,
+          ...recipe,
+          data: data.source,
           fold: repeats[index].fold,
           options: { ...options, seed: repeats[index].seed },
         }),
@@ -107,6 +110,7 @@ export async function trainModels(
         ...trained,
         parts: choices.map(({ name }) => name),
         saved: async (run) => trained.runs[run].source,
+        members: [{ recipe, runs: trained.runs }],
       };
     }),
   );
@@ -148,6 +152,8 @@ export async function trainModels(
           table: rules.length > 1 ? name : undefined,
           parts: members.map((member) => member.name),
           saved,
+          members: members.flatMap((member) => member.members),
+          rule,
         };
       });
     }),

@@ -1,11 +1,11 @@
-import { parseOptions, Random } from '@covtinet/core';
+import { parseOptions, Random, seedOption } from '@covtinet/core';
 import { z } from 'zod';
 import { checkCounts } from './classification.js';
 
 const bootstrapSchema = z.object({
   resamples: z.int().min(2).default(1000),
   confidence: z.number().gt(0).lt(1).default(0.95),
-  seed: z.int().default(1),
+  seed: seedOption,
 });
 
 /** The percentile interval of `score` over resamples of the examples. */

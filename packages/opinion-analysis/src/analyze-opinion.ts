@@ -49,7 +49,7 @@ export const opinionOptions = z.object({
 });
 
 const classifier = z.custom<Classifier>(
-  (value) => typeof (value as Classifier)?.predict === 'function',
+  (value) => typeof Object(value).predict === 'function',
   'expected a model',
 );
 

@@ -55,7 +55,8 @@ export function lineChart(
 }
 
 export async function toSvg(spec: TopLevelSpec): Promise<string> {
-  const [vega, { compile }] = await Promise.all([import('vega'), import('vega-lite')]);
+  const vega = await import('vega');
+  const { compile } = await import('vega-lite');
   // With no canvas, Vega takes every character for 0.8 em, and cuts labels short.
   const width = ({ fontSize = 12 }: { fontSize?: number }, text: unknown): number =>
     0.6 * fontSize * String(text).length;

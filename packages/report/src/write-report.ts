@@ -1,3 +1,4 @@
+import { METRIC_NAMES } from '@covtinet/classifiers-core';
 import { checkExportOutput, writeAtomically, writeExport, type ExportFiles } from '@covtinet/core/node';
 import { writeRows } from '@covtinet/datasets';
 import type { StudyResults } from '@covtinet/experiments';
@@ -5,17 +6,11 @@ import type { Opinion } from '@covtinet/opinion-analysis';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { toSvg } from './charts.js';
+import { describeOutcome } from './describe-outcome.js';
 import { flatten, percent, text, type Block, type Report, type Table } from './document.js';
 import { toHtml } from './html.js';
 import { corpus, intrinsic } from './sections/data.js';
-import {
-  ablations,
-  confusions,
-  errors,
-  leaderboard,
-  learningCurves,
-  METRIC_NAMES,
-} from './sections/models.js';
+import { ablations, confusions, errors, leaderboard, learningCurves } from './sections/models.js';
 import { opinionSections } from './sections/opinion.js';
 import { toLatex, toMarkdown } from './table-formats.js';
 
@@ -64,11 +59,11 @@ async function render(report: Report): Promise<{ html: string; files: ExportFile
   return { html: toHtml(report, svgs), files };
 }
 
-function verdictOf({ models: [winner, ...others], metric }: StudyResults): string {
+function verdictOf({ models: [winner, ...others], metric, saved }: StudyResults): string {
   if (!winner) return 'No model could be trained.';
   const close = others.filter(({ pValue }) => pValue >= 0.05).length;
   return [
-    `${winner.name} has the best validation ${METRIC_NAMES[metric]}, and is the saved model.`,
+    `${winner.name} has the best validation ${METRIC_NAMES[metric]}${saved ? '' : ', and is the saved model'}.`,
     `Its test accuracy is ${percent(winner.test.accuracy)}% (${winner.interval.map(percent).join(' to ')}).`,
     ...(close > 0
       ? [`The test texts cannot tell it from ${close} of the ${others.length} other models (p ≥ 0.05).`]
@@ -81,7 +76,7 @@ export async function writeStudyReport(results: StudyResults, folder: string): P
   const failures = results.failures.map(({ name, message }) => text(`${name}: ${message.split('\n')[0]}`));
   const { html, files } = await render({
     title: results.name,
-    lead: [results.about, verdictOf(results)],
+    lead: [results.about, verdictOf(results), ...describeOutcome(results)],
     sections: [
       { title: 'Failed steps', blocks: failures },
       ...[leaderboard, ablations, learningCurves, confusions, errors, intrinsic, corpus].map((section) =>

@@ -7,6 +7,7 @@ import {
   note,
   parseOptions,
   Random,
+  seedOption,
   tally,
   type AnyExample,
   type Example,
@@ -15,9 +16,8 @@ import {
 import { z } from 'zod';
 import { repeatKey } from './repeats.js';
 
-const seed = z.int().default(1);
-const splitSchema = z.object({ fraction: z.number().gt(0).lt(1), seed });
-const foldSchema = z.object({ folds: z.int().min(2), seed });
+const splitSchema = z.object({ fraction: z.number().gt(0).lt(1), seed: seedOption });
+const foldSchema = z.object({ folds: z.int().min(2), seed: seedOption });
 
 export type SplitOptions = z.input<typeof splitSchema>;
 export type FoldOptions = z.input<typeof foldSchema>;

@@ -31,13 +31,13 @@ export function register(program: Command): void {
     async (
       folder: string,
       file: string | undefined,
-      { backend, device, threads, int8, out, json, ...flags }: Flags,
+      { backend, device, threads, int8, out, json, force, ...flags }: Flags,
     ) => {
       const { load, predictRows, writePredictions } = await import('@covtinet/classify');
       const model = await load(folder, { backend, device, threads, int8, ...control() });
       const input = file === undefined || file === '-' ? process.stdin : file;
       const options = { ...flags, ...control() };
-      if (out !== undefined) return writePredictions(model, input, out, options);
+      if (out !== undefined) return writePredictions(model, input, out, { ...options, force });
       for await (const rows of predictRows(model, input, options)) {
         if (rows.length > 0) await print(rows.map(json ? asJson : asText).join('\n'));
       }

@@ -4,12 +4,12 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { covtinet, launcher } from '../../../../tools/jest/command-line.js';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
-import { GRID_STUDY, readResults, writeStudy } from '../../../../tools/jest/study.js';
+import { GRID_STUDY, noisyExamples, readResults, writeStudy } from '../../../../tools/jest/study.js';
 
 const path = scratchFolder();
-const args = (yaml, out) => [
+const args = (yaml, out, examples) => [
   'run',
-  writeStudy(path, yaml),
+  writeStudy(path, yaml, examples),
   '--out',
   path(out),
   '--threads',
@@ -26,7 +26,7 @@ function run(yaml, out) {
 test('a study runs once, and after a change does only what depends on it', () => {
   const first = run(GRID_STUDY, 'grid');
   expect([first.status, first.failures]).toEqual([0, []]);
-  const { models, errors, data } = readResults(path('grid'));
+  const { models, errors, data, saved } = readResults(path('grid'));
   expect(models.map(({ name }) => name).sort()).toEqual([
     'cnn, glove',
     'cnn, word2vec',
@@ -39,7 +39,8 @@ test('a study runs once, and after a change does only what depends on it', () =>
   expect(errors[0].answers[0].explanation.map(([piece]) => piece).join('')).toBe(errors[0].text);
   expect(readFileSync(path('grid/report/tables/leaderboard.csv'), 'utf8')).toContain(first.winner);
 
-  // The saved model is the one that was scored.
+  // The saved model learnt from the validation texts too, and has the score that the results give it.
+  expect(saved).toMatchObject({ refitted: true, examples: data.folds[0].train + data.folds[0].valid });
   const [fold] = readdirSync(path('grid/steps'), { recursive: true }).filter((name) =>
     name.endsWith('fold-0.json'),
   );
@@ -48,7 +49,7 @@ test('a study runs once, and after a change does only what depends on it', () =>
   writeFileSync(path('test.json'), JSON.stringify(examples));
   expect(
     JSON.parse(covtinet(['evaluate', path('grid/model'), path('test.json'), '--json']).stdout).accuracy,
-  ).toBe(first.test.accuracy);
+  ).toBe(saved.test.accuracy);
 
   expect(run(GRID_STUDY, 'grid')).toMatchObject({ performed: [], test: first.test });
   const { performed } = run(GRID_STUDY.replace('[0.1, 1]', '[0.1, 2]'), 'grid');
@@ -110,6 +111,31 @@ ensembles:
   expect(runs[0].test.examples + runs[1].test.examples).toBe(150);
   expect(readFileSync(path('selection/report.html'), 'utf8')).toContain('broken.vec');
 }, 120_000);
+
+test('with folds, the winner is refitted on all the data, and a label with one text is explained', () => {
+  const yaml = `name: Folds
+data: { train: data.csv, folds: 2 }
+explain: 0
+classifiers: [{ model: cnn, input: words, filters: 4, epochs: 30, patience: 1 }]
+`;
+  const examples = [...noisyExamples(89), { text: 'a lone violin', label: 'music' }];
+  const { status, stdout } = covtinet(args(yaml, 'folds', examples).slice(0, -1));
+  expect(status).toBe(0);
+  for (const page of [stdout, readFileSync(path('folds/report.html'), 'utf8')]) {
+    expect(page).toContain('trained again after the choice, on 90 texts from all the folds');
+    expect(page).toMatch(/No test text has the label .*music.*not measured/);
+  }
+  const [first, second] = readResults(path('folds')).models[0].runs.map(({ history }) => history.length);
+  const { training, familiarity } = JSON.parse(readFileSync(path('folds/model/model.json'), 'utf8'));
+  expect([training.trainedOn, training.history.length]).toEqual([90, Math.round((first + second) / 2)]);
+  expect(familiarity.length).toBeGreaterThan(1);
+});
+
+test('advice about the data names the study’s keys', () => {
+  const examples = noisyExamples(30).map(({ text, label }) => ({ text, label: `${label};news` }));
+  const { status, stderr } = covtinet(args(GRID_STUDY, 'advice', examples));
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Set `data.multiLabel`')]);
+});
 
 test('a missing file, or a folder of someone else’s, is refused before any step', () => {
   expect(run(GRID_STUDY.replace('data.csv', 'date.csv'), 'none')).toMatchObject({

@@ -16,14 +16,16 @@ export function register(program: Command): void {
     .option('--dry-run', 'check the study and show its plan')
     .option('--jobs <n>', 'steps at once on this machine (default: 1)', number)
     .option('--redis <url>', 'hand the steps to workers');
-  addFlags(run, 'threads', 'engine', 'json', 'force').action(async (file: string, flags: Flags) => {
-    if (flags.dryRun) {
-      const outline = await (await import('@covtinet/experiments')).planStudy(file);
-      return flags.json ? printJson(outline) : print(describeOutline(outline));
-    }
-    if (flags.out === undefined) run.error("error: required option '--out <folder>' not specified");
-    return conductStudy(file, flags.out!, flags);
-  });
+  addFlags(run, 'threads', 'engine', 'json', 'force').action(
+    async (file: string, { out, dryRun, ...flags }: Flags) => {
+      if (dryRun) {
+        const outline = await (await import('@covtinet/experiments')).planStudy(file);
+        return flags.json ? printJson(outline) : print(describeOutline(outline));
+      }
+      if (out === undefined) run.error("error: required option '--out <folder>' not specified");
+      return conductStudy(file, out!, flags);
+    },
+  );
 
   const worker = program
     .command('worker')

@@ -9,6 +9,8 @@ import {
   refinePrediction,
   type Classifier,
   type EngineSettings,
+  type OpenPrediction,
+  type Prediction,
   type PredictionOptions,
   type PredictOptions,
   type RunControl,
@@ -81,10 +83,15 @@ export function storedClassifier<Label extends string>(
     },
     engine.threads,
   );
-  const predict = async (texts: readonly string[], options?: PredictOptions): Promise<unknown> => {
+  function predict(
+    texts: readonly string[],
+    options?: PredictOptions & { abstain?: undefined },
+  ): Promise<Prediction<Label>[]>;
+  function predict(texts: readonly string[], options?: PredictOptions): Promise<OpenPrediction<Label>[]>;
+  async function predict(texts: readonly string[], options?: PredictOptions): Promise<OpenPrediction[]> {
     const { settings, control } = parseCall(predictOptions, options);
     return (await pool.run(texts, control)).map((prediction) => refinePrediction(prediction, settings));
-  };
+  }
   return {
     kind,
     labels: Object.freeze([...labels] as Label[]),
@@ -92,7 +99,7 @@ export function storedClassifier<Label extends string>(
     training,
     backend: usesBackend ? engine.backend : 'js',
     device,
-    predict: predict as Classifier<Label>['predict'],
+    predict,
     save: (folder, rules) => writeModel(folder, model, rules),
     dispose: () => pool.dispose(),
     [Symbol.asyncDispose]: () => pool.dispose(),

@@ -62,7 +62,9 @@ export function extractArticle(html: string, selectors: Selectors = {}): Article
   const [title, date, usualDate] = [selectors.title, selectors.date, DATES].map(valueOf);
   if (selectors.remove) for (const node of document.querySelectorAll(selectors.remove)) node.remove();
   const text = selectors.text && textOf([...document.querySelectorAll(selectors.text)]);
-  const found = new Readability(document as never, { serializer: (node) => node as unknown as Node }).parse();
+  const found = new Readability(document as unknown as ConstructorParameters<typeof Readability>[0], {
+    serializer: (node) => node as unknown as Node,
+  }).parse();
   return {
     title: title ?? found?.title ?? '',
     date: date ?? found?.publishedTime ?? usualDate ?? '',

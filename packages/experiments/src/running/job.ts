@@ -2,14 +2,14 @@ import type { ProgressEvent, RunControl } from '@covtinet/core';
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import pLimit from 'p-limit';
-import type { StepKind } from '../steps/index.js';
+import type { InputsOf, StepKind } from '../steps/index.js';
 import type { Engine } from '../steps/step.js';
 
 /** One step, as it is sent to another process or machine. It is done when `folder` exists. */
-export interface Job {
+export interface Job<Kind extends StepKind = StepKind> {
   title: string;
-  kind: StepKind;
-  inputs: unknown;
+  kind: Kind;
+  inputs: InputsOf<Kind>;
   folder: string;
   code: string;
   engine: Engine;
@@ -27,7 +27,7 @@ export const RECORD = 'step.json';
 export type Message = ProgressEvent | { type: 'failure'; message: string };
 
 export interface Executor {
-  execute(job: Job): Promise<void>;
+  execute<Kind extends StepKind>(job: Job<Kind>): Promise<void>;
   close(): Promise<void>;
 }
 

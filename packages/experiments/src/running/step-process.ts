@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { STEPS } from '../steps/index.js';
+import { STEPS, type StepKind } from '../steps/index.js';
 import { RECORD, type Job, type Message, type StepRecord } from './job.js';
 
 const PROGRESS_INTERVAL_MS = 200;
@@ -21,13 +21,19 @@ function onProgress(event: ProgressEvent): void {
   void send(event);
 }
 
-async function perform({ title, kind, inputs, folder, engine }: Job): Promise<void> {
+async function perform<Kind extends StepKind>({
+  title,
+  kind,
+  inputs,
+  folder,
+  engine,
+}: Job<Kind>): Promise<void> {
   const unfinished = `${folder}.unfinished`;
   const own = join(unfinished, randomUUID());
   await mkdir(own, { recursive: true });
   const start = performance.now();
   const control = { signal: controller.signal, onProgress };
-  const output = await STEPS[kind](inputs as never, {
+  const output = await STEPS[kind](inputs, {
     folder: own,
     checkpoint: join(unfinished, 'checkpoint'),
     engine,

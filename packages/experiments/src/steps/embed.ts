@@ -2,7 +2,7 @@ import { VECTOR_TRAINERS, type EmbeddingMethod } from '@covtinet/embeddings';
 import { fuseVectors, readVectors, writeVectors, type Fusion } from '@covtinet/embeddings-core';
 import { evaluateVectors, type Evaluation } from '@covtinet/intrinsic-eval';
 import { join } from 'node:path';
-import { readFold } from './split-data.js';
+import { readFold } from './fold.js';
 import { pathsOf, type Source, type Workplace } from './step.js';
 
 export const vectorsIn = ({ path, hash }: Source): Source => ({ path: join(path, 'vectors.bin'), hash });

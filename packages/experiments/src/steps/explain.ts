@@ -1,4 +1,4 @@
-import { withModel } from './classify.js';
+import { withModel } from './with-model.js';
 import type { Source, Workplace } from './step.js';
 
 /** A longer text is cut into this many runs of words. */

@@ -1,15 +1,15 @@
 import { analyzeOpinion, type Opinion, type OpinionOptions } from '@covtinet/opinion-analysis';
-import { withModel } from './classify.js';
+import { withModel } from './with-model.js';
 import { pathsOf, type Source, type Workplace } from './step.js';
 
-interface Inputs {
+type Inputs = {
   model: Source;
   role: 'sentiment' | 'filter';
   data: Source[];
   series: Source[];
   lexicon?: Source;
   options: OpinionOptions;
-}
+};
 
 export function readOpinions(
   { model, role, data, series, lexicon, options }: Inputs,

@@ -1,27 +1,24 @@
 import { tokenize } from '@covtinet/bengali-normalizer';
-import { labelKey, labelsOf, Random, tally, type AnyExample } from '@covtinet/core';
+import { InputError, labelKey, labelsOf, listed, Random, tally, type AnyExample } from '@covtinet/core';
 import { corpusStatistics, type CorpusStatistics } from '@covtinet/corpus-builder';
-import {
-  countLeaks,
-  foldExamples,
-  matchLabels,
-  readExamples,
-  splitExamples,
-  unifyLabels,
-  writeRows,
-} from '@covtinet/datasets';
+import { readExamples, writeRows } from '@covtinet/datasets';
+import { countLeaks, foldExamples, matchLabels, splitExamples, unifyLabels } from '@covtinet/task';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Study } from '../study/schema.js';
-import { pathsOf, readJson, type Source, type Workplace } from './step.js';
+import { foldFile, type Fold } from './fold.js';
+import { pathsOf, type Source, type Workplace } from './step.js';
 
-export type Fold = Record<'train' | 'valid' | 'test', AnyExample[]>;
 type Inputs = Omit<Study['data'], keyof Fold> & Partial<Record<keyof Fold, Source[]>>;
 
 export interface DataSummary {
   labels: string[];
   /** The sizes of each fold's parts, and how many of its test texts are training texts too. */
   folds: Record<keyof Fold | 'leaks', number>[];
+  /** How many texts a model may learn from once the choice is made. Absent from older results, as is the next. */
+  finalTrain?: number;
+  /** The labels that no validation text has, and those that no test text has. */
+  unscored?: Record<'valid' | 'test', string[]>;
   /** Of the first fold's training texts. */
   statistics: CorpusStatistics;
   /** Label → the words that mark it most, with the number of its texts that hold each. */
@@ -29,8 +26,6 @@ export interface DataSummary {
 }
 
 const MARKERS = 40;
-
-export const readFold = (data: Source, fold: number): Promise<Fold> => readJson(data, `fold-${fold}.json`);
 
 /** Words are ranked by count × log(their share in the label / their share in all). */
 function markersOf(examples: AnyExample[], labels: string[]): DataSummary['markers'] {
@@ -48,24 +43,54 @@ function markersOf(examples: AnyExample[], labels: string[]): DataSummary['marke
   );
 }
 
-export async function splitData(inputs: Inputs, { folder, control }: Workplace): Promise<DataSummary> {
-  const { textColumn, labelColumn, sheet, multiLabel, seed, limit } = inputs;
-  const names = new Map(Object.entries(inputs.relabel).map(([label, name]) => [labelKey(label), name]));
-  const read = async (sources: Source[]): Promise<AnyExample[]> =>
-    (
-      await readExamples(pathsOf(sources), { textColumn, labelColumn, sheet, multiLabel, ...control })
-    ).flatMap((example): AnyExample[] => {
-      const labels = labelsOf(example).flatMap((label) =>
-        names.has(labelKey(label)) ? (names.get(labelKey(label)) ?? []) : label,
-      );
-      return multiLabel
-        ? [{ text: example.text, labels }]
-        : labels.map((label) => ({ text: example.text, label }));
+/** Each part that has files, with its labels renamed. */
+async function readParts(inputs: Inputs, { control }: Workplace): Promise<Partial<Fold>> {
+  const { textColumn, labelColumn, sheet, encoding, multiLabel, relabel } = inputs;
+  const reading = { textColumn, labelColumn, sheet, encoding, multiLabel, ...control };
+  const names = new Map(Object.entries(relabel).map(([label, name]) => [labelKey(label), name]));
+  const found = new Set<string>();
+  const renamed = (example: AnyExample): AnyExample[] => {
+    const { text } = example;
+    const labels = labelsOf(example).flatMap((label) => {
+      found.add(label);
+      return names.has(labelKey(label)) ? (names.get(labelKey(label)) ?? []) : label;
     });
-  const { examples, labels } = unifyLabels(await read(inputs.train!));
-  const [valid, test] = await Promise.all(
-    [inputs.valid, inputs.test].map(async (sources) => sources && matchLabels(await read(sources), labels)),
+    return multiLabel ? [{ text, labels }] : labels.map((label) => ({ text, label }));
+  };
+  const parts: Partial<Fold> = {};
+  for (const part of ['train', 'valid', 'test'] as const) {
+    const split = inputs.split && (part === 'train' ? inputs.split : part);
+    if (inputs[part])
+      parts[part] = (await readExamples(pathsOf(inputs[part]), { ...reading, split })).flatMap(renamed);
+  }
+  const keys = new Set([...found].map(labelKey));
+  const unknown = Object.keys(relabel).filter((label) => !keys.has(labelKey(label)));
+  if (unknown.length === 0) return parts;
+  throw new InputError(
+    'bad-option',
+    `\`relabel\` names ${listed(unknown)}, which no text has as its label.`,
+    {
+      remedy: `The labels are ${listed([...found].sort())}.`,
+    },
   );
+}
+
+/** A random choice of `most` examples, in which each of `labels` stays if there is room. */
+function cut(examples: AnyExample[], seed: number, most = Infinity, labels: string[] = []): AnyExample[] {
+  if (examples.length <= most) return examples;
+  const shuffled = new Random(seed, 'limit').shuffle([...examples]);
+  const firsts = labels.flatMap((label) => shuffled.find((one) => labelsOf(one).includes(label)) ?? []);
+  const chosen = new Set(new Set([...firsts, ...shuffled]).values().take(most));
+  return shuffled.filter((example) => chosen.has(example));
+}
+
+export async function splitData(inputs: Inputs, workplace: Workplace): Promise<DataSummary> {
+  const { folder } = workplace;
+  const { multiLabel, seed, limit } = inputs;
+  const given = await readParts(inputs, workplace);
+  const { examples, labels } = unifyLabels(given.train!);
+  const valid = given.valid && matchLabels(given.valid, labels);
+  const test = given.test && matchLabels(given.test, labels);
   const splits = inputs.folds
     ? foldExamples(examples, { folds: inputs.folds, seed })
     : [
@@ -73,20 +98,25 @@ export async function splitData(inputs: Inputs, { folder, control }: Workplace):
           ? { kept: examples, heldOut: test }
           : splitExamples(examples, { fraction: inputs.testFraction, seed }),
       ];
-  const cut = (some: AnyExample[], most = Infinity): AnyExample[] =>
-    some.length > most ? new Random(seed, 'limit').shuffle([...some]).slice(0, most) : some;
-  const folds = splits.map(({ kept, heldOut }): Fold => {
+  const limited = (fold: Fold): Fold => ({
+    train: cut(fold.train, seed, limit.train, labels),
+    valid: cut(fold.valid, seed, limit.valid),
+    test: cut(fold.test, seed, limit.test),
+  });
+  const folds = splits.map(({ kept, heldOut }) => {
     const inner = valid
       ? { kept, heldOut: valid }
       : splitExamples(kept, { fraction: inputs.validFraction, seed });
-    return {
-      train: cut(inner.kept, limit.train),
-      valid: cut(inner.heldOut, limit.valid),
-      test: cut(heldOut, limit.test),
-    };
+    return limited({ train: inner.kept, valid: inner.heldOut, test: heldOut });
   });
-  for (const [index, fold] of folds.entries())
-    await writeFile(join(folder, `fold-${index}.json`), JSON.stringify(fold));
+  const whole = inputs.folds ? { kept: examples, heldOut: [] } : splits[0];
+  const final = limited({ train: whole.kept, valid: valid ?? [], test: whole.heldOut });
+  for (const [name, fold] of [...folds.entries(), ['final', final] as const])
+    await writeFile(join(folder, foldFile(name)), JSON.stringify(fold));
+  const absentFrom = (part: keyof Fold): string[] => {
+    const present = new Set(folds.flatMap((fold) => fold[part].flatMap(labelsOf)));
+    return labels.filter((label) => !present.has(label));
+  };
 
   const table = join(folder, 'train.jsonl');
   await writeRows(table, [
@@ -100,6 +130,8 @@ export async function splitData(inputs: Inputs, { folder, control }: Workplace):
       test: test.length,
       leaks: countLeaks(train, test),
     })),
+    finalTrain: final.train.length,
+    unscored: { valid: absentFrom('valid'), test: absentFrom('test') },
     statistics: await corpusStatistics(table, { multiLabel }),
     markers: markersOf(folds[0].train, labels),
   };

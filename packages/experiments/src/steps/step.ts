@@ -29,3 +29,5 @@ export const pathsOf = (sources: readonly Source[] = []): string[] => sources.ma
 export async function readJson<Content>({ path }: Pick<Source, 'path'>, name: string): Promise<Content> {
   return JSON.parse(await readFile(join(path, name), 'utf8'));
 }
+
+export const modelIn = ({ path }: Pick<Source, 'path'>): string => join(path, 'model');

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { scratchFolder } from '../../../../tools/jest/scratch.js';
 import { planStudy, studyJsonSchema } from '../index.js';
 import { hashOf } from '../running/hashes.js';
+import { readPlan } from './plan.js';
 
 const path = scratchFolder();
 const inStudies = (name) => fileURLToPath(new URL(`../../../../studies/${name}`, import.meta.url));
@@ -47,6 +48,13 @@ test.each([
   ['rule: average', 'rule: avrage', 18, 'Did you mean "average"?'],
   ['  train: data.csv', '  train: a\n  train: b', 4, 'unique'],
   ['  train: data.csv', '  train: a\n  folds: 2', 6, 'would have seen the test texts'],
+  ['learningRate: 0.01', 'trees: 3', 12, 'cnn takes no "trees". It is an option of forest'],
+  ['fusion: [average, concat]', 'smoothing: [1, 2]', 14, 'It is an option of naive-bayes'],
+  ['learningRate: 0.01', 'colour: red', 12, 'There is no option "colour". Use one of: '],
+  ['learningRate: 0.01', 'multiLabel: true', 12, 'Give it under "data".'],
+  ['learningRate: 0.01', 'embeddingEpochs: 3', 12, 'would do nothing, since no vectors are trained'],
+  ['fusion: [average, concat]', 'dim: [8, 16]', 14, '`dim` would do nothing'],
+  ['minCount: 2', 'buckets: 9', 8, 'glove takes no "buckets". It is an option of fasttext'],
   ['name: Test\n', '', 1, '"name" is missing'],
 ])('%j written as %j is refused at line %i', async (right, wrong, line, words) => {
   writeFileSync(path('study.yaml'), STUDY.replace(right, wrong));
@@ -55,6 +63,24 @@ test.each([
     line,
     message: expect.stringContaining(words),
   });
+});
+
+test('a model serves the study’s metric, unless it names its own', async () => {
+  writeFileSync(
+    path('study.yaml'),
+    `name: Metric
+data: { train: data.csv }
+metric: accuracy
+classifiers: [{ model: svm, classWeights: balanced }, { model: logistic, metric: microF1 }]`,
+  );
+  const { classifiers } = await readPlan(path('study.yaml'));
+  expect(classifiers.map(({ options }) => options.metric)).toEqual(['accuracy', 'microF1']);
+});
+
+test('the JSON Schema describes options, and holds none of the keys that serve flags', async () => {
+  const schema = JSON.stringify(await studyJsonSchema());
+  expect(schema).toContain('texts in one batch');
+  expect(schema).not.toMatch(/"(usual|placeholder|repeatable|libraryOnly)":/);
 });
 
 test('a grid that is too large, and aliases that multiply, are refused', async () => {

@@ -1,7 +1,7 @@
 // From a study's entries to every model that it trains, with each one's options checked by the package that takes them.
-import { findKind } from '@covtinet/classifiers-core';
-import { MODEL_NAMES } from '@covtinet/classify';
+import { findKind, kindsTaking, settingsFor, type AnyKind } from '@covtinet/classifiers-core';
 import { KINDS } from '@covtinet/classify/catalog';
+import { InputError } from '@covtinet/core';
 import { EMBEDDING_METHODS, VECTOR_TRAINERS, type EmbeddingMethod } from '@covtinet/embeddings';
 import type { z } from 'zod';
 import { studySchema, type Study } from './schema.js';
@@ -24,7 +24,6 @@ export interface PlannedClassifier {
   /** Methods, each meaning its best model, and files; or a place in the ranking of fusions. */
   vectors: string[] | number;
   corpus?: string[];
-  isNetwork: boolean;
 }
 
 export interface Plan {
@@ -36,35 +35,51 @@ export interface Plan {
 }
 
 const MAX_MODELS = 2000;
-/** Options that the study, or the command, sets for every model. */
-export const RESERVED = [
-  'seed',
-  'threads',
-  'backend',
-  'device',
-  'checkpoint',
-  'resume',
-  'force',
-  'multiLabel',
-  'validFraction',
-  'keep',
-];
+/** Options that the study, or the command, sets for every model, each with where it is given. */
+export const RESERVED: Record<string, string> = {
+  seed: 'Give "seeds" at the top of the study.',
+  multiLabel: 'Give it under "data".',
+  validFraction: 'Give it under "data".',
+  threads: 'Give it when you run the study.',
+  backend: 'Give it when you run the study.',
+  device: 'Give it when you run the study.',
+  checkpoint: 'Leave it out: a study resumes by itself.',
+  resume: 'Leave it out: a study resumes by itself.',
+  force: 'Give it when you run the study.',
+  keep: 'Leave it out.',
+};
+
+/** What an entry's options are checked against. */
+interface Taker {
+  name: string;
+  schema: z.ZodObject;
+  /** The entry's keys that are no options of the model. */
+  own: string[];
+  /** The names of those like it that take an option. */
+  othersTaking(option: string): string[];
+}
 
 export const isFile = (source: string): boolean => /[./\\]/.test(source);
 const shortName = (model: string): string => model.replace(/^hf:(.*[/\\])?/, '');
 
-/** Every combination of an entry's grid, checked against `schema`, each with words that tell it from the others. */
+/** Every combination of an entry's grid, checked against its taker, each with words that tell it from the others. */
 function variants(
   source: StudyFile,
   place: Place,
   { grid, ...fixed }: { grid: Record<string, unknown[]> } & Options,
-  schema: z.ZodObject,
-  own: string[],
+  { name, schema, own, othersTaking }: Taker,
 ): { options: Options; words: string[] }[] {
-  const known = Object.keys(schema.shape).filter((key) => !RESERVED.includes(key));
-  for (const key of Object.keys(fixed))
-    if (!known.includes(key))
-      throw source.unknown([...place, key], 'option', key, [...known, ...own, 'grid']);
+  const known = Object.keys(schema.shape).filter((key) => !Object.hasOwn(RESERVED, key));
+  const check = (at: Place, key: string): void => {
+    if (Object.hasOwn(RESERVED, key))
+      throw source.refuse(at, `"${key}" is the same for every model.`, RESERVED[key]);
+    if (known.includes(key)) return;
+    const takers = othersTaking(key);
+    throw takers.length > 0
+      ? source.refuse(at, `${name} takes no "${key}".`, `It is an option of ${takers.join(', ')}.`)
+      : source.unknown(at, 'option', key, [...known, ...own, 'grid']);
+  };
+  for (const key of Object.keys(fixed)) check([...place, key], key);
   let combinations: Options[] = [{}];
   for (const [key, values] of Object.entries(grid)) {
     if (own.includes(key))
@@ -73,7 +88,7 @@ function variants(
         `"${key}" cannot be in a grid.`,
         'Give it beside the grid.',
       );
-    if (!known.includes(key)) throw source.unknown([...place, 'grid', key], 'option', key, known);
+    check([...place, 'grid', key], key);
     if (combinations.length * values.length > MAX_MODELS)
       throw source.refuse([...place, 'grid'], `A study may have ${MAX_MODELS} models at most.`);
     combinations = combinations.flatMap((chosen) => values.map((value) => ({ ...chosen, [key]: value })));
@@ -101,8 +116,13 @@ function planEmbeddings(source: StudyFile, { embeddings, normalize, data }: Stud
         source,
         ['embeddings', 'models', index],
         { normalize, ...entry },
-        VECTOR_TRAINERS[method].schema,
-        ['method'],
+        {
+          name: method,
+          schema: VECTOR_TRAINERS[method].schema,
+          own: ['method'],
+          othersTaking: (option) =>
+            EMBEDDING_METHODS.filter((other) => Object.hasOwn(VECTOR_TRAINERS[other].schema.shape, option)),
+        },
       ).map(({ options, words }) => ({ name: [method, ...words].join(', '), method, options })),
     ),
   );
@@ -137,6 +157,30 @@ function vectorChoices(
   );
 }
 
+/** Refuses now what training would refuse later: an option that does nothing beside the others. */
+function refuseUnused(
+  source: StudyFile,
+  kind: AnyKind,
+  { options, vectors, corpus }: PlannedClassifier,
+  placeOf: (option: string) => Place,
+): void {
+  const isFused = typeof vectors === 'number';
+  if (isFused && 'fusion' in options)
+    throw source.refuse(
+      placeOf('fusion'),
+      '`fusion` would do nothing, since best-fused brings its own.',
+      'Leave it out.',
+    );
+  // Only the number of files counts here, and a fusion has two or more.
+  const files = isFused ? ['first', 'second'] : vectors;
+  try {
+    settingsFor(kind, { ...options, corpus, vectors: files.length > 0 ? files : undefined }, KINDS);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw source.refuse(placeOf(/`(\w+)/.exec(error.problem)?.[1] ?? 'model'), error.problem, error.remedy);
+  }
+}
+
 export async function readPlan(file: string): Promise<Plan> {
   const source = await StudyFile.open(file);
   const study = source.parse(studySchema, source.content);
@@ -158,17 +202,31 @@ export async function readPlan(file: string): Promise<Plan> {
     const place = ['classifiers', index];
     for (const model of models) {
       const kind = findKind(KINDS, model);
-      if (!kind) throw source.unknown([...place, 'model'], 'model', model, MODEL_NAMES);
+      if (!kind)
+        throw source.unknown(
+          [...place, 'model'],
+          'model',
+          model,
+          KINDS.map((one) => one.name),
+        );
       const schema = kind.options;
       for (const [key, isGiven] of Object.entries({ vectors: vectors.length > 0, corpus }))
         if (isGiven && !(key in schema.shape))
-          throw source.refuse([...place, key], `${model} takes no ${key}.`);
+          throw source.refuse(
+            [...place, key],
+            `${model} takes no "${key}".`,
+            `It is an option of ${kindsTaking(KINDS, key).join(', ')}.`,
+          );
       const all = variants(
         source,
         place,
-        { ...('normalize' in schema.shape && { normalize: study.normalize }), ...rest },
-        schema,
-        ['name', 'model', 'vectors', 'corpus', 'table'],
+        { ...('normalize' in schema.shape && { normalize: study.normalize }), metric: study.metric, ...rest },
+        {
+          name: model,
+          schema,
+          own: ['name', 'model', 'vectors', 'corpus', 'table'],
+          othersTaking: (option) => kindsTaking(KINDS, option),
+        },
       );
       const choices = vectorChoices(source, [...place, 'vectors'], vectors, methods, fused);
       const entry = name ?? shortName(model);
@@ -190,15 +248,22 @@ export async function readPlan(file: string): Promise<Plan> {
             throw source.refuse(place, `Two models are called "${own}".`, 'Give one a "name".');
           if (classifiers.length === MAX_MODELS)
             throw source.refuse(place, `A study may have ${MAX_MODELS} models at most.`);
-          classifiers.push({
+          // Given vectors are all that a network reads, unless it names others to train.
+          const readsOnlyGiven = vectors.length > 0 && 'embeddings' in schema.shape && !kind.composite;
+          const planned = {
             name: own,
             entry,
             table: table ?? (all.length > 1 ? entry : undefined),
-            options: { ...options, model },
+            options: { ...(readsOnlyGiven && { embeddings: [] }), ...options, model },
             vectors: choice,
             corpus,
-            isNetwork: 'embeddings' in schema.shape && !kind.composite,
-          });
+          };
+          refuseUnused(source, kind, planned, (key) => [
+            ...place,
+            ...(key in rest.grid ? ['grid'] : []),
+            key,
+          ]);
+          classifiers.push(planned);
         }
       }
     }

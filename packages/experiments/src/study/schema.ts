@@ -1,3 +1,6 @@
+import { METRICS } from '@covtinet/classifiers-core';
+import { seedOption } from '@covtinet/core';
+import { readOptions } from '@covtinet/datasets';
 import { EMBEDDING_METHODS } from '@covtinet/embeddings/methods';
 import { FUSIONS } from '@covtinet/embeddings-core';
 import { PRESETS } from '@covtinet/task';
@@ -24,6 +27,8 @@ const columns = {
   textColumn: some(column).optional(),
   labelColumn: some(column).optional(),
   sheet: column.optional(),
+  split: readOptions.shape.split.describe('The part to read of a file or folder that holds several.'),
+  encoding: readOptions.shape.encoding.describe('Of files that are not UTF-8. By default it is guessed.'),
 };
 const count = z.int().min(1);
 const grid = z
@@ -53,8 +58,10 @@ const data = section({
     .partial()
     .default({})
     .describe('The most texts of each part.'),
-  seed: z.int().min(0).default(1).describe('Decides the splits.'),
+  seed: seedOption.describe('Decides the splits.'),
 }).refine(({ test, folds }) => !(test && folds), { path: ['folds'], error: 'give test or folds, not both' });
+
+export const DATA_KEYS = data.shape;
 
 const embeddings = section({
   corpus: files.optional().describe('Unlabelled text. By default, the training texts.'),
@@ -83,11 +90,11 @@ export const studySchema = section({
   about: z.string().default(''),
   data,
   normalize: z.enum(PRESETS).optional().describe('For every model that does not name its own.'),
-  seeds: z.array(z.int().min(0)).min(1).max(100).default([1]),
+  seeds: z.array(seedOption.unwrap()).min(1).max(100).default([1]),
   metric: z
-    .enum(['macroF1', 'microF1', 'accuracy'])
+    .enum(METRICS)
     .default('macroF1')
-    .describe('Chooses the winner, on validation data.'),
+    .describe('Chooses the winner on validation data, and is the metric of each model that names none.'),
   embeddings: embeddings.optional(),
   classifiers: z.array(classifier).min(1),
   ensembles: z

@@ -6,6 +6,8 @@ import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Document, type
 import type { z } from 'zod';
 
 const MAX_BYTES = 1e6;
+/** A name that differs from another in more letters is no misspelling of it. */
+const MOST_SLIPS = 2;
 
 export type Place = readonly PropertyKey[];
 
@@ -63,7 +65,13 @@ export class StudyFile {
   }
 
   unknown(place: Place, kind: string, given: string, valid: readonly string[]): InputError {
-    return this.refuse(place, `There is no ${kind} "${given}".`, `Did you mean "${closest(given, valid)}"?`);
+    const nearest = closest(given, valid);
+    const isClose = distance(given.toLowerCase(), nearest.toLowerCase()) <= MOST_SLIPS;
+    return this.refuse(
+      place,
+      `There is no ${kind} "${given}".`,
+      isClose ? `Did you mean "${nearest}"?` : `Use one of: ${[...new Set(valid)].join(', ')}.`,
+    );
   }
 
   /** Parses `value`, whose parts lie where `placeOf` says. */
@@ -85,7 +93,8 @@ export class StudyFile {
       throw this.unknown(place, String(setting), issue.input, issue.values.map(String));
     const isMissing = setting && issue.input === undefined;
     const entry = issue.path.slice(0, -1).reduce((inner, key) => Object(inner)[key], value);
-    const misspelt = isMissing && Object.keys(Object(entry)).find((key) => distance(key, setting) <= 2);
+    const misspelt =
+      isMissing && Object.keys(Object(entry)).find((key) => distance(key, setting) <= MOST_SLIPS);
     if (misspelt) throw this.unknown(place.with(-1, misspelt), 'setting', misspelt, [setting]);
     throw this.refuse(
       place,

@@ -1,8 +1,8 @@
+import { METRIC_NAMES } from '@covtinet/classifiers-core';
 import type { ModelResult, StudyResults } from '@covtinet/experiments';
 import { chart, lineChart } from '../charts.js';
 import { percent, sideBySide, table, text, type Block, type Section } from '../document.js';
 
-export const METRIC_NAMES = { accuracy: 'accuracy', macroF1: 'macro-F1', microF1: 'micro-F1' };
 /** Charts and matrices show the best few. The tables have every model. */
 const [CHARTED, CURVES, MATRICES] = [15, 6, 4];
 

@@ -42,6 +42,8 @@ const callables = (): Map<string, unknown> =>
     ...[...STORAGE_TYPES].map(([name, dtype]): [string, unknown] => [`torch.${name}`, dtype]),
   ]);
 
+type Callable = (...parts: unknown[]) => unknown;
+
 /** Reads pickles one after another. `storages` gathers those that they refer to. */
 export class Unpickler {
   readonly storages = new Map<string, Storage>();
@@ -64,8 +66,9 @@ export class Unpickler {
       }
     })(bytes);
     const allowed = callables();
-    const resolveName = (module: string, name: string): never => {
-      if (allowed.has(`${module}.${name}`)) return allowed.get(`${module}.${name}`) as never;
+    const resolveName = (module: string, name: string): Callable => {
+      // The parser's types allow only functions, but a storage's type is never called, and is a plain value here.
+      if (allowed.has(`${module}.${name}`)) return allowed.get(`${module}.${name}`) as Callable;
       throw new InputError(
         'bad-model',
         `This pickle names ${JSON.stringify(`${module}.${name}`.slice(0, 80))}, which is not part of a tensor, so it is not read.`,
