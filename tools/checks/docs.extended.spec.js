@@ -36,10 +36,10 @@ test.each(PAGES.filter((page) => examplesOf(page, address).length > 0))(
     cpSync(scratch('files'), cwd, { recursive: true });
     const node = (...args) =>
       expect(promisify(execFile)(process.execPath, args, { cwd })).resolves.toBeDefined();
-    for (const { language, code } of examplesOf(page, address)) {
+    for (const { language, code, file } of examplesOf(page, address)) {
       if (language === 'js') {
-        writeFileSync(join(cwd, 'example.mjs'), code);
-        await node('example.mjs');
+        writeFileSync(join(cwd, file), code);
+        await node(file);
         continue;
       }
       for (const [line, command] of code.matchAll(/^npx covtinet ([^#\n]*).*/gm)) {

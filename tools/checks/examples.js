@@ -11,13 +11,17 @@ import { inRepository, readSample } from '../jest/sample.js';
 import { page, site, sitemap } from '../jest/site.js';
 import { tinyCheckpoint } from '../jest/tiny-checkpoint.js';
 
-/** The `sh` and `js` blocks of a page, but for those under a comment that starts with "not run". */
+/**
+ * The `sh` and `js` blocks of a page, but for those under a comment that starts with "not run". A block that others
+ * import names its `file` in its first line.
+ */
 export function examplesOf(file, address) {
   const blocks = readFileSync(inRepository(file), 'utf8').matchAll(
     /(?<!<!-- not run.*-->\n)^```(sh|js)\n([^]*?)^```/gm,
   );
   return Array.from(blocks, ([, language, code]) => ({
     language,
+    file: /^\/\/ (\w+\.js)\n/.exec(code)?.[1] ?? 'example.mjs',
     code: code.replaceAll('https://example.com/sitemap.xml', address),
   }));
 }
@@ -43,6 +47,7 @@ export async function writeExampleFiles(folder) {
     ' ',
   ))
     await writeRows(join(folder, name), [rows]);
+  put('package.json', '{ "type": "module" }');
   const corpus = sample.map(({ text }) => `${text}\n`).join('');
   for (const name of ['corpus.txt', 'unlabelled.txt', 'tweets.txt']) put(name, corpus);
   put('corpus/1.txt.gz', gzipSync(corpus));
