@@ -1,7 +1,7 @@
 // Times whole processes and takes their peak resident memory. Needs GNU time at /usr/bin/time.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pythonPath } from '../jest/references.js';
@@ -11,6 +11,11 @@ import { inRepository } from '../jest/sample.js';
 export function workPath(...parts) {
   mkdirSync(inRepository('out/bench'), { recursive: true });
   return join(inRepository('out/bench'), ...parts);
+}
+
+export function folderBytes(folder) {
+  const entries = readdirSync(folder, { recursive: true }).map((name) => statSync(join(folder, name)));
+  return entries.reduce((total, entry) => total + (entry.isFile() ? entry.size : 0), 0);
 }
 
 /** Runs a program to its end. `stdin` and `stdout` may be file descriptors. */

@@ -1,8 +1,8 @@
 import type { Evaluation, TrainingSummary } from '@covtinet/classify';
 import { percent, plain, table } from './terminal.js';
 
-/** A confusion matrix of more labels is wider than any terminal. `--json` has it. */
-const MOST_CONFUSED_LABELS = 30;
+/** A list or confusion matrix of more labels is wider than any terminal. `--json` has it. */
+const MOST_LABELS = 30;
 
 function describeAbstention({
   inScope,
@@ -31,7 +31,7 @@ export function describeScores(scores: Evaluation): string {
   ];
   if (scores.abstention) summary.push(describeAbstention(scores.abstention));
   const parts = [summary.join('\n'), perLabelTable];
-  if (!scores.multiLabel && labels.length <= MOST_CONFUSED_LABELS)
+  if (!scores.multiLabel && labels.length <= MOST_LABELS)
     parts.push(
       table([['true \\ predicted', ...labels], ...confusion.map((row, index) => [labels[index], ...row])]),
     );
@@ -40,8 +40,9 @@ export function describeScores(scores: Evaluation): string {
 
 export function describeTraining(summary: TrainingSummary, folder: string): string {
   const { kind, examples, skipped, labels, test, crossValidation } = summary;
+  const more = labels.length > MOST_LABELS ? ` and ${labels.length - MOST_LABELS} more` : '';
   const parts = [
-    `Saved ${kind} to ${folder}: ${examples - skipped} rows, labels ${plain(labels.join(', '))}`,
+    `Saved ${kind} to ${folder}: ${examples - skipped} rows, labels ${plain(labels.slice(0, MOST_LABELS).join(', '))}${more}`,
   ];
   if (test) parts.push(describeScores(test));
   if (crossValidation) {

@@ -2,7 +2,13 @@ import { defineKind, vectorsOption, type ModelKind } from '@covtinet/classifiers
 import { withDefaults } from '@covtinet/core';
 import type { z } from 'zod';
 import type { Learner } from './learners/learner.js';
-import { featureSettings, featuresOption, learnerSettings, type FeatureSettings } from './settings.js';
+import {
+  featureSettings,
+  featuresOption,
+  learnerSettings,
+  SVM_COST,
+  type FeatureSettings,
+} from './settings.js';
 
 type Features = FeatureSettings['features'];
 type FeatureOptions = Omit<typeof featureSettings.shape, 'features'> & {
@@ -71,7 +77,7 @@ export const CLASSIC_KINDS = [
     name: 'svm',
     about: 'a linear support vector machine',
     learner: async () => (await import('./learners/svm.js')).svm,
-    options: { ...withDefaults({ cost }, { cost: 0.25 }), vectors },
+    options: { ...withDefaults({ cost }, { cost: SVM_COST }), vectors },
     features: ['words', 'chars'],
     defaults: { wordNgrams: 2 },
     usualScale: 4,

@@ -22,6 +22,8 @@ export const featuresOption = (usual: string[]): z.ZodOptional<typeof features> 
     usual: usual.join(),
   });
 
+export const SVM_COST = 0.25;
+
 export const learnerSettings = z.object({
   cost: z
     .number()

@@ -47,6 +47,8 @@ export interface Fitted extends Omit<StoredModel, 'manifest'> {
    * other rows, so give it where that can be done in less time.
    */
   crossScore?(heldOut: readonly number[]): Promise<Scored>;
+  /** Frees what `crossScore` holds. */
+  dispose?(): Promise<void>;
 }
 
 export interface ExportRequest extends RunControl {

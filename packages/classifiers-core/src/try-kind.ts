@@ -78,6 +78,7 @@ export async function tryKind(
   const fit = (part: Task, own: FitContext): Promise<Fitted> =>
     kind.fit(withClassWeights(part, usualWeights), settings, own);
   const fitted = await fit(task, context);
+  await using _held = { [Symbol.asyncDispose]: async () => fitted.dispose?.() };
   const model = storedOf(fitted, task, settings);
   if (task.valid.texts.length > 0)
     return {

@@ -110,7 +110,37 @@ const network = (model, sizes) => ({
 const tuned = { epochs: 12, learningRate: 0.005 };
 
 const ROWS = [
-  { options: { model: 'auto', encoder: 'none' }, changes: {} },
+  {
+    options: { model: 'auto', encoder: 'none' },
+    changes: {
+      ...CLASSIC,
+      ...NETWORK,
+      encoder,
+      tuningEpochs: { from: { encoder }, to: { tuningEpochs: 1 } },
+      timeBudget: 1e-3,
+    },
+    // It hands every other option to its candidates unchanged.
+    only: [
+      ...Object.keys(SHARED_CHANGES),
+      'normalize',
+      'cost',
+      'smoothing',
+      'encoder',
+      'tuningEpochs',
+      'timeBudget',
+    ],
+  },
+  {
+    options: { model: 'encoder', encoder, tuningEpochs: 0 },
+    changes: {
+      ...READING,
+      seed: { from: { tuningEpochs: 1 }, to: { seed: 2 } },
+      encoder: otherEncoder,
+      maxLength: 4,
+      tuningEpochs: 1,
+      timeBudget: { from: { tuningEpochs: undefined }, to: { timeBudget: 1e-3 } },
+    },
+  },
   ...['svm', 'logistic', 'naive-bayes'].map((model) => classic(model)),
   classic('tree', {}, 0.6),
   classic('forest', { trees: 30 }, 0.85),
@@ -129,6 +159,6 @@ const ROWS = [
   },
 ];
 
-for (const row of ROWS.slice(1)) holdToContract(catalog, scratch, row);
+for (const row of ROWS) holdToContract(catalog, scratch, row);
 
 test('every kind has a row', () => expect(ROWS).toHaveLength(catalog.kinds.length));

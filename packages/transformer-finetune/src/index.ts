@@ -15,6 +15,8 @@ export { encode, loadEncoder, type EncoderOptions, type SentenceEncoder } from '
 export type { FrozenEncoder, LayerOptions } from './sentence/frozen-encoder.js';
 export { openEncoder } from './sentence/open-encoder.js';
 export { inEightBits, isTunable, type PackedEncoder } from './sentence/packed-encoder.js';
+export { tuneEncoder } from './train/tune-encoder.js';
+export { checkpointVersion } from './checkpoint/checkpoint-version.js';
 export type { Adaptation, AdaptOptions, Classifier, LoadOptions };
 export type TrainTransformerOptions = TrainOptionsOf<(typeof TRANSFORMER_KINDS)[number]>;
 

@@ -12,12 +12,12 @@ async function fingerprint(
   { corpus }: FineTuningSettings,
   control: RunControl,
 ): Promise<object> {
-  const [{ openSource }, { fingerprintSources }] = await Promise.all([
-    import('./checkpoint/source.js'),
+  const [{ checkpointVersion }, { fingerprintSources }] = await Promise.all([
+    import('./checkpoint/checkpoint-version.js'),
     import('@covtinet/training/fingerprint'),
   ]);
   return {
-    pretrained: (await openSource(reference, control)).version,
+    pretrained: await checkpointVersion(reference, control),
     corpus: await fingerprintSources(corpus),
   };
 }

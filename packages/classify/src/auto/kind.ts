@@ -1,6 +1,7 @@
 import { CLASSIC_KINDS } from '@covtinet/classifiers-classic/kinds';
 import { defineKind, sharedOptions, timeBudgetOption, type AnyKind } from '@covtinet/classifiers-core';
 import { NETWORK_KINDS } from '@covtinet/classifiers-dl/kinds';
+import { encoderKind } from '@covtinet/classifiers-encoder/kind';
 import { InputError } from '@covtinet/core';
 import { z } from 'zod';
 
@@ -8,7 +9,7 @@ const [svm, logistic, naiveBayes] = CLASSIC_KINDS;
 const [covtinet] = NETWORK_KINDS;
 
 /** What `auto` chooses among. */
-export const CANDIDATES = { svm, logistic, 'naive-bayes': naiveBayes, covtinet };
+const CANDIDATES = { encoder: encoderKind, svm, logistic, 'naive-bayes': naiveBayes, covtinet };
 
 /** A kind's own options with no defaults, so that giving one can be told from leaving it out. */
 function ownOptions<Shape extends z.ZodRawShape>({
@@ -30,17 +31,31 @@ export const autoKind = defineKind({
   name: 'auto',
   about: 'the best that the data allows of an encoder, linear models, CovTiNet and their blends',
   options: {
+    ...ownOptions(encoderKind.options),
     ...ownOptions(naiveBayes.options),
     ...ownOptions(svm.options),
     ...ownOptions(covtinet.options),
+    encoder: z
+      .string()
+      .regex(
+        /^(hf:.|transformers\.js:.|none$)/,
+        'expected hf:<hub id or folder>, transformers.js:<hub id> or none',
+      )
+      .optional()
+      .meta({ description: 'the pretrained encoder: hf:ID, transformers.js:ID, or for auto none' }),
     timeBudget: timeBudgetOption,
   },
   composite: true,
   softLabels: true,
   usesBackend: true,
   resumable: true,
-  fingerprint: ({ vectors = [], corpus = [], ...rest }, control) =>
-    (covtinet as AnyKind).fingerprint!({ ...rest, ...{ vectors, corpus } }, control),
+  async fingerprint({ vectors = [], corpus = [], encoder, ...rest }, control) {
+    const named = { ...rest, vectors, corpus, encoder: encoder === 'none' ? undefined : encoder };
+    const own = await Promise.all(
+      [covtinet, encoderKind].map((kind: AnyKind) => kind.fingerprint!(named, control)),
+    );
+    return Object.assign({}, ...own);
+  },
   fit: async (task, settings, context) =>
     (await import('./search.js')).search(CANDIDATES, task, settings, context),
   open() {

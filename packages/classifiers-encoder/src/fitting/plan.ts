@@ -1,0 +1,96 @@
+// What fits in a time budget, by estimate and never by the clock, so that one seed gives one model.
+import { InputError } from '@covtinet/core';
+import type { EncoderChoice } from '@covtinet/transformer-finetune';
+
+/** Up to this many texts the head is exact. Past it, `LANDMARKS` of them stand for the rest. */
+export const MOST_EXACT = 8000;
+export const LANDMARKS = 3072;
+
+/** Operations a second on one core, at about two thirds of a recent server's: in 8 bits, in training, and in the head. */
+const RATES = { encoding: 1.3e11, tuning: 5e10, head: 6e10 };
+/** What a token costs beside its products, in operations, for each layer and dimension. */
+const TOKEN_OVERHEAD = 4500;
+/** Seconds for a word: to count its n-grams, and for four SVMs of 16 labels. */
+const NGRAM_SECONDS = { counting: 2e-6, fitting: 1.2e-5 };
+/** Loading and packing, in seconds for a million weights. */
+const LOADING_SECONDS = 0.05;
+
+/** The better encoder is worth reading this share of the texts, and no encoder is worth reading fewer than these. */
+const LEAST_SHARE = 0.6;
+const LEAST_TEXTS = 200;
+/** A tuning adds a point or two, which is worth this many operations: about a minute's. Fewer passes are not worth it. */
+const TUNING = { operations: 6e12, leastEpochs: 3, mostEpochs: 4 };
+
+type Shape = Pick<EncoderChoice, 'layers' | 'width'>;
+
+export interface Workload {
+  texts: number;
+  /** The means of a text. */
+  tokens: number;
+  words: number;
+  classes: number;
+  threads: number;
+  seconds: number;
+}
+
+export interface Plan {
+  /** How many of the texts the encoder reads. */
+  encoded: number;
+  tuningEpochs: number;
+  seconds: number;
+}
+
+export function planFor({ layers, width }: Shape, job: Workload, tuningEpochs?: number): Plan {
+  const cores = job.threads ** 0.85;
+  const operations = job.tokens * layers * width * (24 * width + TOKEN_OVERHEAD);
+  const encoding = operations / RATES.encoding / cores;
+  const headRate = RATES.head * cores;
+  const loading =
+    (LOADING_SECONDS * 12 * layers * width ** 2) / 1e6 + job.texts * job.words * NGRAM_SECONDS.counting;
+  // The search solves a dozen heads of up to 2,500 texts, and pairs of texts share n-grams by their length.
+  const exactHead = (texts: number): number =>
+    (12 * 3 * Math.min(texts, 2500) ** 3 + 2 * texts ** 3 + 6 * width * texts ** 2) / headRate +
+    texts ** 2 * job.words * 2e-9;
+
+  const exact = loading + exactHead(job.texts) + job.texts * encoding;
+  if (job.texts <= MOST_EXACT && (exact <= job.seconds || job.texts <= LEAST_TEXTS || tuningEpochs)) {
+    const epoch = (job.texts * 3 * operations) / RATES.tuning / cores;
+    const affordable = Math.min(
+      TUNING.mostEpochs,
+      Math.floor(Math.min(TUNING.operations / RATES.tuning / cores, job.seconds - 2 * exact) / epoch),
+    );
+    const epochs = tuningEpochs ?? (affordable >= TUNING.leastEpochs ? affordable : 0);
+    return {
+      encoded: job.texts,
+      tuningEpochs: epochs,
+      seconds: epochs > 0 ? 2 * exact + epochs * epoch : exact,
+    };
+  }
+  const secondsFor = (encoded: number): number => {
+    const landmarks = Math.min(LANDMARKS, encoded);
+    const perText = encoding + (6 * width * landmarks + 4 * landmarks ** 2) / headRate;
+    const ngrams = job.texts * job.words * NGRAM_SECONDS.fitting * Math.ceil(job.classes / 16);
+    // Some thousands of texts are read again, to calibrate.
+    return loading + ngrams + exactHead(landmarks) + (encoded + Math.min(3000, job.texts)) * perText;
+  };
+  let encoded = job.texts;
+  while (encoded > LEAST_TEXTS && secondsFor(encoded) > job.seconds)
+    encoded = Math.max(LEAST_TEXTS, Math.floor(0.95 * encoded));
+  return { encoded, tuningEpochs: 0, seconds: secondsFor(encoded) };
+}
+
+/** Of encoders from the best to the cheapest, those that are worth their time, in that order. */
+export function affordable(choices: EncoderChoice[], job: Workload): EncoderChoice[] {
+  const fitting = choices.filter((choice, place) => {
+    const { encoded, seconds } = planFor(choice, job, 0);
+    return seconds <= job.seconds && (encoded >= LEAST_SHARE * job.texts || place === choices.length - 1);
+  });
+  if (fitting.length > 0) return fitting;
+  throw new InputError(
+    'too-slow',
+    `No encoder can be trained on these texts in ${Math.round(job.seconds)} seconds.`,
+    {
+      remedy: 'Raise `timeBudget`, or name an `encoder`.',
+    },
+  );
+}
