@@ -8,11 +8,12 @@ export function networkRunner<Item extends { length: number }>(
   backend: Backend,
   weights: Weights,
   options?: { int8?: boolean },
-): { logits(items: readonly Item[]): Promise<Float32Array[]>; dispose(): Promise<void> } {
+): { logits(items: readonly Item[], signal?: AbortSignal): Promise<Float32Array[]>; dispose(): Promise<void> } {
   const programs = new Map<number, Program>();
   return {
-    logits: (items) =>
+    logits: (items, signal) =>
       inferLogits(network, items, async ({ layout, feeds }) => {
+        signal?.throwIfAborted();
         if (!programs.has(layout)) {
           programs.set(
             layout,

@@ -24,7 +24,7 @@ const pretrained = {
       placeholder: 'size',
     }),
   ...withDefaults(fitOptions.shape, { batchSize: 16, warmup: 0.1 }),
-  learningRate: rate.meta({ ...fitOptions.shape.learningRate.meta(), usual: '3e-5, or 5e-4 with lora' }),
+  learningRate: rate.meta({ ...fitOptions.shape.learningRate.meta(), usual: '3e-5 at width 768, two thirds of it if multilingual, more if narrower; 5e-4 with lora' }),
   rowLearningRate: rate.meta({ ...fitOptions.shape.rowLearningRate.meta(), usual: 'the learning rate' }),
 };
 

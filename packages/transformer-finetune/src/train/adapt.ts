@@ -21,10 +21,10 @@ export interface Adaptation {
 
 export async function adapt(corpus: Corpus, out: string, options: AdaptOptions): Promise<Adaptation> {
   const { settings: given, control } = parseCall(adaptOptions, options);
-  const settings = withRates(given);
-  const { resume, force } = settings;
+  const { resume, force } = given;
   await checkExportOutput(out, { force });
-  const pretrained = await openPretrained(settings, control);
+  const pretrained = await openPretrained(given, control);
+  const settings = withRates(given, pretrained.config);
   const training = await planMaskedTraining(corpus, pretrained, settings, control);
   requireMemory(training.bytes, settings.memory, control);
   const identity = (): object => ({ ...settings, corpus: training.textHash, pretrained: pretrained.version });

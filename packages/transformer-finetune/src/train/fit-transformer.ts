@@ -32,10 +32,10 @@ export async function fitTransformer(
   context: FitContext<Backend>,
 ): Promise<Fitted> {
   const { engine, checkpoint, ...control } = context;
-  const settings = withRates(given);
-  const { freeze, lora, corpus, stage } = settings;
-  const pretrained = await openPretrained(settings, control);
+  const pretrained = await openPretrained(given, control, task.train.texts);
   const { config } = pretrained;
+  const settings = withRates(given, config);
+  const { freeze, lora, corpus, stage } = settings;
   checkFreeze(config, settings);
   const read = (texts: string[], role: string): ReturnType<typeof asTokens> =>
     asTokens(pretrained.tokenize(texts, role), texts, stage);

@@ -28,8 +28,14 @@ export function splitWeights(
   return { weights: those(true), frozen: those(false) };
 }
 
-/** The middle of the ranges that BERT's and LoRA's authors advise. The word table learns at the same rate. */
-export function withRates<Settings extends PretrainedSettings & Learning>(settings: Settings): Settings {
-  const { learningRate = settings.lora ? 5e-4 : 3e-5, rowLearningRate = learningRate } = settings;
+/** The middle of the ranges that BERT's and LoRA's authors advise, for an encoder of width 768. */
+const RATES = { full: 3e-5, lora: 5e-4 };
+/** An encoder for a hundred languages knows each less well, and stalls at rates that suit the others. */
+const MULTILINGUAL = { vocabulary: 100_000, factor: 2 / 3 };
+
+/** A narrower encoder takes larger steps. The word table learns at the same rate. */
+export function withRates<Settings extends PretrainedSettings & Learning>(settings: Settings, { width, vocabulary }: EncoderConfig): Settings {
+  const full = RATES.full * Math.min(4, (768 / width) ** 2) * (vocabulary > MULTILINGUAL.vocabulary ? MULTILINGUAL.factor : 1);
+  const { learningRate = settings.lora ? RATES.lora : full, rowLearningRate = learningRate } = settings;
   return { ...settings, learningRate, rowLearningRate };
 }

@@ -8,6 +8,7 @@ import { encoderShapes } from '../encoder/encoder.js';
 import { readTokens } from '../read-tokens.js';
 import type { Transformer } from '../stored-transformer.js';
 import { openTokenizer } from '../tokenizer/tokenizer.js';
+import { withNfcIfNeeded } from '../tokenizer/with-nfc.js';
 import type { PretrainedSettings } from '../options.js';
 
 /** Attention's time and memory grow with the square of the length, so longer texts must be asked for. */
@@ -25,8 +26,11 @@ export interface Pretrained extends Omit<Transformer, 'weights'>, Pick<Source, '
 export async function openPretrained(
   settings: Pick<PretrainedSettings, 'normalize' | 'maxLength'> & { model: string },
   control: RunControl = {},
+  /** The texts that it is to learn from. */
+  sample: readonly string[] = [],
 ): Promise<Pretrained> {
-  const { source, config, tokenizer } = await openCheckpoint(settings.model, control);
+  const { source, config, tokenizer: files } = await openCheckpoint(settings.model, control);
+  const tokenizer = { ...files, spec: files.bertweet ? files.spec : withNfcIfNeeded(files.spec, sample) };
   const { name, version } = source;
   const limit = config.positions - config.firstPosition;
   const { maxLength = Math.min(limit, DEFAULT_MAX_LENGTH) } = settings;
@@ -38,7 +42,11 @@ export async function openPretrained(
   const normalize = settings.normalize ?? (tokenizer.bertweet ? 'tweet' : 'none');
   const reading = { normalize, maxLength, link: tokenizer.bertweet && 'HTTPURL' };
   return {
-    ...{ name, version, config, tokenizer, reading },
+    name,
+    version,
+    config,
+    tokenizer,
+    reading,
     maskId: encoder.special.mask_token?.id,
     tokenize(texts, role) {
       const { ids, remarks } = readTokens(texts, encoder, reading, control.signal);

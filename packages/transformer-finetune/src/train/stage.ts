@@ -2,11 +2,13 @@ import type { Task } from '@covtinet/classifiers-core';
 import { note, stateOf, type RunControl, type RunState } from '@covtinet/core';
 import type { Backend, Weights } from '@covtinet/tensor';
 import { fitClassifier, Scope } from '@covtinet/training';
+import { defaultEpochs } from '@covtinet/training/options';
 import { classifierNetwork, FROM_IDS, type ClassifierPlan, type Tokens } from '../encoder/classifier.js';
 import { mergeUpdates } from '../encoder/lora.js';
 import { cacheStates } from './cache-states.js';
 import { learnsUnder, splitWeights } from './learning.js';
 import { estimateMemory } from './memory.js';
+import { needsStartedHead, startHead } from './start-head.js';
 
 export interface Stage {
   bytes: number;
@@ -48,6 +50,11 @@ export function planStage(
           texts.reduce((total, { length }) => total + 4 * length * config.width, 0) < spareBytes / 2;
         if (fits) await cacheStates(texts, { config, freeze, weights: frozen, backend }, job);
         else note(job, "The frozen layers' output does not fit in memory, so they run in every epoch.");
+      }
+      const perEpoch = Math.ceil(items.train.length / settings.batchSize / (settings.accumulation ?? 1));
+      if (!stage && needsStartedHead(task, perEpoch * (settings.epochs ?? defaultEpochs(perEpoch)))) {
+        const means = { task, texts: items.train, weights, backend, seed: settings.seed ?? 1 };
+        Object.assign(learning, await startHead(plan, means, job));
       }
       const state = stage ? stateOf('recurrent', checkpoint) : checkpoint;
       const fitted = await fitClassifier(
