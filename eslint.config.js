@@ -49,6 +49,8 @@ export default ts.config(
       ],
     },
   },
+  // What `using` holds may be wanted only for its disposal.
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreUsingDeclarations: true }] } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   // AssemblyScript has 64-bit integers.
   { files: ['packages/*/assembly/**/*.ts'], rules: { 'no-loss-of-precision': 'off' } },

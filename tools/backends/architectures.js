@@ -1,9 +1,8 @@
+import { NETWORK_KINDS } from '@covtinet/classifiers-dl/kinds';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tinyCheckpoint } from '../jest/tiny-checkpoint.js';
 import { topicExamples } from '../jest/topics.js';
-
-const NETWORKS = ['covtinet', 'cnn', 'acnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'];
 
 /** Name → the options of a tiny model. The transformer families are one encoder, so BERT stands for them. */
 export async function architectures(folder) {
@@ -16,10 +15,14 @@ export async function architectures(folder) {
       .map(({ text }) => text)
       .join('\n'),
   );
-  const small = { ...fit, dim: 16, filters: 8, units: 8 };
+  const small = { ...fit, dim: 16 };
+  const sized = ({ name, options }) => [
+    name,
+    { ...small, model: name, ['units' in options.shape ? 'units' : 'filters']: 8 },
+  ];
   return {
-    ...Object.fromEntries(NETWORKS.map((model) => [model, { ...small, model }])),
-    'tfidf-bilstm': { ...small, model: 'a-bilstm', input: 'tfidf' },
+    ...Object.fromEntries(NETWORK_KINDS.map(sized)),
+    'tfidf-bilstm': { ...small, model: 'a-bilstm', input: 'tfidf', units: 8 },
     bert: { ...fit, model: encoder, learningRate: 1e-3, batchSize: 10, accumulation: 2, corpus },
     'bert-lora': { ...fit, model: encoder, lora: 4, freeze: 1 },
     'bert-bilstm': { ...fit, model: 'bert-bilstm', encoder, units: 8, recurrentEpochs: 2, normalize: 'none' },

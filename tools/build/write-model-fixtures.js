@@ -29,6 +29,7 @@ const MODELS = {
   'a-bilstm-tfidf': { ...fit, model: 'a-bilstm', input: 'tfidf', dim: 8, units: 4 },
   'cnn-multi-label': { ...network, model: 'cnn', filters: 4, multiLabel: true },
   'svm-vectors': { model: 'svm', vectors },
+  encoder: { model: 'encoder', encoder },
   transformer: { ...fit, model: encoder },
   'bert-bilstm': { ...fit, model: 'bert-bilstm', encoder, units: 4, recurrentEpochs: 4, normalize: 'none' },
 };
@@ -45,4 +46,14 @@ for (const [name, options] of Object.entries(MODELS))
   await add(name, async (path) => (await train(examples, { ...options, threads: 1 })).save(path));
 const members = ['naive-bayes', 'a-bilstm-tfidf'].map((name) => join(folder, name));
 await add('ensemble', (path) => combineModels(members, path, { rule: 'average', weights: [1, 2] }));
+// A blend, as `auto` makes it: a vote with a calibration of its own.
+await add('blend', async (path) => {
+  const model = await train(sample.slice(0, 40), {
+    encoder: 'none',
+    features: ['words'],
+    wordNgrams: 1,
+    threads: 1,
+  });
+  await model.save(path);
+});
 rmSync(scratch, { recursive: true });

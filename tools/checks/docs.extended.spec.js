@@ -16,6 +16,9 @@ const PAGES = ['README.md', ...readdirSync(inRepository('docs')).map((name) => `
   (name) => name.endsWith('.md'),
 );
 
+/** On the other pages the default model goes without its encoder, which would take minutes in all. */
+const WITH_HUB = ['docs/encoders.md', 'docs/models.md'];
+
 beforeAll(async () => {
   await writeExampleFiles(scratch('files'));
   symlinkSync(inRepository('node_modules'), scratch('node_modules'), 'junction');
@@ -34,8 +37,12 @@ test.each(PAGES.filter((page) => examplesOf(page, address).length > 0))(
   async (page) => {
     const cwd = scratch(page);
     cpSync(scratch('files'), cwd, { recursive: true });
+    const env = {
+      ...process.env,
+      ...(!WITH_HUB.includes(page) && { HF_HUB_OFFLINE: '1', HF_HUB_CACHE: scratch('hub') }),
+    };
     const node = (...args) =>
-      expect(promisify(execFile)(process.execPath, args, { cwd })).resolves.toBeDefined();
+      expect(promisify(execFile)(process.execPath, args, { cwd, env })).resolves.toBeDefined();
     for (const { language, code, file } of examplesOf(page, address)) {
       if (language === 'js') {
         writeFileSync(join(cwd, file), code);

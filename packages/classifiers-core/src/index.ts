@@ -27,9 +27,8 @@ export {
   vectorsOption,
 } from './options.js';
 export type { Metric, SharedSettings, VectorsInMemory } from './options.js';
-export { planFolds } from './plan-folds.js';
 export { prepareTask } from './prepare-task.js';
 export { NO_ROWS, pickRows, priorOf, rejoined, targetOf } from './task.js';
 export type { Rows, Task } from './task.js';
-export { scoreWith, storedOf, tryKind } from './try-kind.js';
+export { scoreWith, storedOf, tryKind, usualFolds } from './try-kind.js';
 export type { HeldOut, Trial } from './try-kind.js';

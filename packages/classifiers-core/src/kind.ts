@@ -111,7 +111,7 @@ export interface ModelKind<
   options: z.ZodObject<WithShared<Own>, z.core.$strict>;
 }
 
-export type AnySettings = SharedSettings & { model: string };
+export type AnySettings = Omit<SharedSettings, 'validFraction'> & { model: string; validFraction?: number };
 
 export interface AnyKind extends Behaviour<AnySettings, unknown> {
   name: string;

@@ -72,12 +72,7 @@ export const vectorsOption = oneOrMany(
   .default([])
   .meta({ description: 'word vectors to use', placeholder: 'file', repeatable: true });
 
-export const timeBudgetOption = z
-  .number()
-  .positive()
-  .max(2e6)
-  .default(600)
-  .meta({
-    description: 'about how long training may take, by estimate and without downloads',
-    placeholder: 'seconds',
-  });
+export const timeBudgetOption = z.number().positive().max(2e6).default(600).meta({
+  description: 'about how long training may take, by estimate and without downloads',
+  placeholder: 'seconds',
+});

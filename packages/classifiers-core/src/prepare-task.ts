@@ -2,7 +2,7 @@ import { InputError, labelsOf, note, type AnyExample, type RunControl } from '@c
 import { asMultiLabel, countLeaks, matchLabels, splitExamples, unifyLabels } from '@covtinet/task';
 import { z } from 'zod';
 import { withClassWeights } from './class-weights.js';
-import type { SharedSettings } from './options.js';
+import type { AnySettings } from './kind.js';
 import type { Rows, Task } from './task.js';
 
 /** A smaller validation set would pick an epoch by chance, and the examples are better spent on training. */
@@ -20,7 +20,7 @@ const examplesSchema = z.array(
     .refine(({ label, labels }) => (label ?? labels) !== undefined, 'it has no label'),
 );
 
-type Settings = Pick<SharedSettings, 'multiLabel' | 'validFraction' | 'seed' | 'classWeights'>;
+type Settings = Pick<AnySettings, 'multiLabel' | 'validFraction' | 'seed' | 'classWeights'>;
 
 /** Settles and numbers the labels, weighs the examples, and sets some aside for validation where none are given. */
 export function prepareTask(
@@ -94,7 +94,7 @@ function usable(examples: readonly AnyExample[], control: RunControl): AnyExampl
 
 function splitOff(
   examples: AnyExample[],
-  { validFraction, seed }: Settings,
+  { validFraction = 0, seed }: Settings,
   control: RunControl,
 ): { kept: AnyExample[]; heldOut: AnyExample[] } {
   if (examples.length * validFraction < MIN_SPLIT_VALIDATION) {

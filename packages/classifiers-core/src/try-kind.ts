@@ -52,8 +52,8 @@ function joinScored(parts: Scored[], sizes: number[]): Scored {
 }
 
 /** The rows that were split off, as one fold of the rejoined task, or else stratified folds. */
-function usualFolds(task: Task, seed: number): number[][] {
-  if (!task.isSplit) return planFolds(task, seed, ENOUGH_TO_CALIBRATE);
+export function usualFolds(task: Task, seed: number, enough = ENOUGH_TO_CALIBRATE): number[][] {
+  if (!task.isSplit) return planFolds(task, seed, enough);
   return [task.valid.texts.map((_, row) => task.train.texts.length + row)];
 }
 

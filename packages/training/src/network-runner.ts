@@ -8,7 +8,10 @@ export function networkRunner<Item extends { length: number }>(
   backend: Backend,
   weights: Weights,
   options?: { int8?: boolean },
-): { logits(items: readonly Item[], signal?: AbortSignal): Promise<Float32Array[]>; dispose(): Promise<void> } {
+): {
+  logits(items: readonly Item[], signal?: AbortSignal): Promise<Float32Array[]>;
+  dispose(): Promise<void>;
+} {
   const programs = new Map<number, Program>();
   return {
     logits: (items, signal) =>

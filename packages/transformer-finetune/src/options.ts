@@ -16,15 +16,16 @@ const pretrained = {
     .min(3)
     .optional()
     .meta({ description: 'tokens of a text that are read', usual: "the encoder's limit, up to 512" }),
-  memory: sizeOption
-    .optional()
-    .meta({
-      description: 'what training may take, such as 4GB',
-      usual: "all the machine's",
-      placeholder: 'size',
-    }),
+  memory: sizeOption.optional().meta({
+    description: 'what training may take, such as 4GB',
+    usual: "all the machine's",
+    placeholder: 'size',
+  }),
   ...withDefaults(fitOptions.shape, { batchSize: 16, warmup: 0.1 }),
-  learningRate: rate.meta({ ...fitOptions.shape.learningRate.meta(), usual: '3e-5 at width 768, two thirds of it if multilingual, more if narrower; 5e-4 with lora' }),
+  learningRate: rate.meta({
+    ...fitOptions.shape.learningRate.meta(),
+    usual: '3e-5 at width 768, two thirds of it if multilingual, more if narrower; 5e-4 with lora',
+  }),
   rowLearningRate: rate.meta({ ...fitOptions.shape.rowLearningRate.meta(), usual: 'the learning rate' }),
 };
 

@@ -1,4 +1,5 @@
 // Test scores of the command line's defaults on real data, over three seeds. All of it takes hours.
+import { MODEL_NAMES } from '@covtinet/classify';
 import { rmSync } from 'node:fs';
 import { dataPath } from '../../jest/references.js';
 import { covtinet, workPath } from '../measure.js';
@@ -10,8 +11,7 @@ const files = (set, train, valid, test) => [
   ...['--test', dataPath(set, test)],
 ];
 
-const MODELS =
-  'covtinet cnn acnn dcnn vdcnn lstm bilstm a-bilstm naive-bayes svm logistic tree forest auto'.split(' ');
+const MODELS = MODEL_NAMES.filter((name) => !/^(hf:|bert-bilstm|ensemble)/.test(name));
 const SETS = {
   'covid-news': () => files('bengali/covid-news', 'train.csv', undefined, 'test.csv'),
   'bemoc-emotion': () => files('bengali/bemoc-emotion', 'train.tsv.gz', 'val.tsv', 'test.tsv'),
@@ -28,7 +28,16 @@ const SETS = {
 const CASES = {
   'covtinet on covid-news with its corpus': () => [
     ...files('bengali/covid-news', 'train.csv', 'valid.csv', 'test.csv'),
-    ...['--normalize', 'bclean', '--dim', 300, '--corpus', dataPath('bengali/covid-news/corpus.txt.gz')],
+    ...[
+      '--model',
+      'covtinet',
+      '--normalize',
+      'bclean',
+      '--dim',
+      300,
+      '--corpus',
+      dataPath('bengali/covid-news/corpus.txt.gz'),
+    ],
   ],
   ...Object.fromEntries(
     Object.entries(SETS).map(([name, args]) => [

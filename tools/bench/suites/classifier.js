@@ -28,7 +28,7 @@ async function prepare(name) {
   if (!existsSync(job)) {
     const [train, test, ...flags] = CASES[name]();
     const quick = ['--normalize', 'bclean', '--dim', 300, '--epochs', 1, '--embedding-epochs', 1];
-    await covtinet(['train', train, '--out', folder, '--force', ...quick, ...flags]);
+    await covtinet(['train', train, '--model', 'covtinet', '--out', folder, '--force', ...quick, ...flags]);
     await writeJob(job, folder, train, test);
   }
   return { folder, job };

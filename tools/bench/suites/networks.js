@@ -1,11 +1,12 @@
 // The CNNs and LSTMs beside the same networks in PyTorch, on short and long texts, with frozen vectors.
+import { NETWORK_KINDS } from '@covtinet/classifiers-dl/kinds';
 import { existsSync } from 'node:fs';
 import { dataPath } from '../../jest/references.js';
 import { besidePyTorch } from '../classifier/beside-pytorch.js';
 import { writeJob } from '../classifier/write-job.js';
 import { covtinet, workPath } from '../measure.js';
 
-const MODELS = ['covtinet', 'cnn', 'acnn', 'dcnn', 'vdcnn', 'lstm', 'bilstm', 'a-bilstm'];
+const MODELS = NETWORK_KINDS.map(({ name }) => name);
 const DATA = {
   comments: { files: ['bemoc-emotion/train.tsv.gz', 'bemoc-emotion/test.tsv'], texts: 1600 },
   articles: { files: ['covid-news/train.csv', 'covid-news/test.csv'], texts: 480 },

@@ -97,7 +97,7 @@ export const TARGETS = {
   checkpoints: {
     async prepare(folder) {
       await tinyCheckpoint(folder, { width: 8 });
-      const options = { epochs: 1, device: 'cpu', threads: 1, memory: 2 };
+      const options = { epochs: 1, device: 'cpu', threads: 1, memory: '2GB' };
       return async (file) =>
         predictWith(await train(topicExamples(3), { ...options, model: `hf:${dirname(file)}` }));
     },

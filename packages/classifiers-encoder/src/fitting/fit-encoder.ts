@@ -1,7 +1,7 @@
 import { featureSettings } from '@covtinet/classifiers-classic/features';
 import { fitFeatures } from '@covtinet/classifiers-classic/fitting';
 import type { FitContext, Fitted, Task } from '@covtinet/classifiers-core';
-import { InputError, note } from '@covtinet/core';
+import { hashText, InputError, note, stateOf } from '@covtinet/core';
 import { readTrainingWords } from '@covtinet/task/presets';
 import { toEightBits, type Backend } from '@covtinet/tensor';
 import {
@@ -94,7 +94,22 @@ export async function fitEncoder(
   const words = readTrainingWords(lessons.texts, 'training', ngramSettings, context);
   const { rows: ngrams, parts: ngramParts } = await fitFeatures(words, ngramSettings, context);
   const algebra = held.use(new Algebra(backend, context.signal));
-  const job = { task, settings, context, algebra, lessons, texts, ngrams, packed, encoder };
+  // Another machine may plan otherwise, and must then not resume from this plan's vectors.
+  const checkpoint = stateOf(
+    `${hashText([packed.settings.name, plan.encoded, plan.tuningEpochs].join()) >>> 0}`,
+    context.checkpoint,
+  );
+  const job = {
+    task,
+    settings,
+    context: { ...context, checkpoint },
+    algebra,
+    lessons,
+    texts,
+    ngrams,
+    packed,
+    encoder,
+  };
   const isExact = plan.encoded === texts.length && texts.length <= MOST_EXACT;
   const { standards, blend, head, centroids, examine, ...result } = isExact
     ? await fitExact(job, floats, plan.tuningEpochs)

@@ -13,8 +13,8 @@ export type AutoSettings = AnySettings & {
   encoder?: string;
   vectors?: unknown[];
   corpus?: unknown[];
-  epochs?: number;
-  embeddingEpochs?: number;
+  embeddings?: unknown[];
+  input?: string;
 };
 
 export interface Candidate {

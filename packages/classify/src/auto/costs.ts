@@ -48,13 +48,12 @@ const within = (value: number, least: number, most: number): number => Math.min(
 /** CovTiNet's usual passes, or fewer if they would not fit in `allowed` seconds, and the seconds that they take. */
 export function planNetwork(
   { rows, words, readWords }: DataSize,
-  threads: number,
-  allowed: number,
+  { threads, trainsVectors, allowed }: { threads: number; trainsVectors: boolean; allowed: number },
 ): { seconds: number; passes: { epochs?: number; embeddingEpochs?: number } } {
   const cores = threads ** 0.7;
   const usual = {
     epochs: within(Math.ceil((600 * BATCH_SIZE) / rows), 3, 40),
-    embeddingEpochs: within(Math.round(20e6 / words), 3, 50),
+    embeddingEpochs: trainsVectors ? within(Math.round(20e6 / words), 3, 50) : 0,
   };
   const secondsOf = ({ epochs, embeddingEpochs }: typeof usual): number =>
     2 + (embeddingEpochs * words * VECTOR_RATE + epochs * readWords * NETWORK_RATE) / cores;
@@ -62,7 +61,10 @@ export function planNetwork(
   if (share >= 1) return { seconds: secondsOf(usual), passes: {} };
   const passes = {
     epochs: Math.max(2, Math.floor(share * usual.epochs)),
-    embeddingEpochs: Math.max(2, Math.floor(share * usual.embeddingEpochs)),
+    embeddingEpochs: usual.embeddingEpochs && Math.max(2, Math.floor(share * usual.embeddingEpochs)),
   };
-  return { seconds: secondsOf(passes), passes };
+  return {
+    seconds: secondsOf(passes),
+    passes: { ...passes, embeddingEpochs: passes.embeddingEpochs || undefined },
+  };
 }

@@ -43,6 +43,10 @@ export const autoKind = defineKind({
       )
       .optional()
       .meta({ description: 'the pretrained encoder: hf:ID, transformers.js:ID, or for auto none' }),
+    validFraction: sharedOptions.shape.validFraction
+      .unwrap()
+      .optional()
+      .meta({ ...sharedOptions.shape.validFraction.meta(), usual: 'none, as it scores out of fold' }),
     timeBudget: timeBudgetOption,
   },
   composite: true,

@@ -4,15 +4,23 @@ import {
   metricOf,
   NO_ROWS,
   pickRows,
-  planFolds,
   rejoined,
   storedOf,
+  takenBy,
   tryKind,
+  usualFolds,
   type AnyKind,
   type FitContext,
   type Task,
 } from '@covtinet/classifiers-core';
-import { InputError, note, stateOf, type ProgressEvent, type StoredModel } from '@covtinet/core';
+import {
+  InputError,
+  note,
+  stateOf,
+  type InputErrorCode,
+  type ProgressEvent,
+  type StoredModel,
+} from '@covtinet/core';
 import { narrow, type AutoSettings, type Candidate } from './candidates.js';
 import { alone, choose, onFirst, type Choice, type Entry } from './choose.js';
 import { linearSeconds, planNetwork, sizeOfTask, type DataSize } from './costs.js';
@@ -26,7 +34,12 @@ const NETWORK_ROWS = 1000;
 const LONG_TEXT = 80;
 /** The most of what is left of the budget that a further linear model, or CovTiNet's first fit, may take. */
 const LINEAR_SHARE = 0.15;
-const NETWORK_SHARE = { besideEncoder: 0.25, alone: 0.45 };
+const NETWORK_SHARE = 0.45;
+
+const WITHOUT_ENCODER: Partial<Record<InputErrorCode, string>> = {
+  'too-slow': 'it would take too long',
+  'download-failed': 'the hub cannot be reached. An encoder usually adds several points',
+};
 
 const nameOf = ({ entries }: Choice): string => entries.map(({ name }) => name).join(' + ');
 
@@ -49,12 +62,7 @@ class Search {
     this.#all = rejoined(task);
     this.#size = sizeOfTask(this.#all);
     this.#secondsLeft = settings.timeBudget;
-    const split = task.valid.texts.map((_, row) => task.train.texts.length + row);
-    this.#folds = task.isSplit
-      ? [split]
-      : split.length > 0
-        ? []
-        : planFolds(task, settings.seed, ENOUGH_TO_CHOOSE);
+    this.#folds = this.#all.valid.texts.length > 0 ? [] : usualFolds(task, settings.seed, ENOUGH_TO_CHOOSE);
   }
 
   async run(): Promise<StoredModel> {
@@ -80,24 +88,16 @@ class Search {
     const [name] = order.filter((one) => this.candidates.has(one));
     const { kind, settings } = this.candidates.get(name)!;
     const context = { ...this.context, checkpoint: stateOf(name, this.context.checkpoint) };
-    const { passes } = planNetwork(this.#size, this.settings.threads, this.#secondsLeft);
-    const more =
-      name === 'covtinet'
-        ? this.#usable(passes)
-        : name === 'encoder'
-          ? { timeBudget: this.#secondsLeft }
-          : {};
+    const isNetwork = name === 'covtinet';
+    const task = isNetwork && this.settings.validFraction !== 0 ? this.#forNetwork(true) : this.task;
+    const limits = isNetwork ? this.#planNetwork(1).passes : takenBy(kind, { timeBudget: this.#secondsLeft });
+    const reason =
+      this.candidates.size > 1
+        ? 'since there are too few examples to compare models'
+        : 'the one model that suits these options';
     try {
-      const model = await fitModel(
-        kind,
-        name === 'covtinet' ? this.#forNetwork(true) : this.task,
-        settings(more),
-        context,
-      );
-      note(
-        this.context,
-        `Keeping ${name}, ${this.candidates.size > 1 ? 'since there are too few examples to compare models' : 'the one model that suits these options'}.`,
-      );
+      const model = await fitModel(kind, task, settings(limits), context);
+      note(this.context, `Keeping ${name}, ${reason}.`);
       return model;
     } catch (error) {
       if (!this.#goesOnWithoutEncoder(error)) throw error;
@@ -105,19 +105,11 @@ class Search {
     }
   }
 
-  /** Vectors that are given need no passes. */
-  #usable(passes: { epochs?: number; embeddingEpochs?: number }): object {
-    const {
-      vectors = [],
-      embeddings,
-      input = 'vectors',
-    } = this.candidates.get('covtinet')!.settings() as {
-      vectors?: unknown[];
-      embeddings?: unknown[];
-      input?: string;
-    };
+  /** CovTiNet's passes and seconds, within this share of the time that is left. */
+  #planNetwork(share: number): ReturnType<typeof planNetwork> {
+    const { vectors = [], embeddings, input = 'vectors', threads } = this.settings;
     const trainsVectors = input === 'vectors' && (embeddings ? embeddings.length > 0 : vectors.length < 2);
-    return trainsVectors ? passes : { epochs: passes.epochs };
+    return planNetwork(this.#size, { threads, trainsVectors, allowed: share * this.#secondsLeft });
   }
 
   /** The task with the first fold as its validation rows. A network that is not compared needs fewer, or none. */
@@ -145,16 +137,11 @@ class Search {
 
   async #tryEncoder(): Promise<Entry | undefined> {
     if (!this.candidates.has('encoder')) return undefined;
-    const networkShare = this.#networkCannotWin(true) ? 0 : 2 * NETWORK_SHARE.besideEncoder;
-    const network = planNetwork(
-      this.#size,
-      this.settings.threads,
-      this.#secondsLeft * NETWORK_SHARE.besideEncoder,
-    );
-    const timeBudget = Math.max(
-      1e-3,
-      this.#secondsLeft - Math.min(2 * network.seconds, networkShare * this.#secondsLeft),
-    );
+    // CovTiNet may need two fits, and the encoder can make do with the other half of the time.
+    const reserved = this.#networkCannotWin(true)
+      ? 0
+      : Math.min(2 * this.#planNetwork(1).seconds, this.#secondsLeft / 2);
+    const timeBudget = Math.max(Number.MIN_VALUE, this.#secondsLeft - reserved);
     try {
       return await this.#try(
         'encoder',
@@ -170,21 +157,10 @@ class Search {
 
   /** An encoder that the user named must be had. */
   #goesOnWithoutEncoder(error: unknown): boolean {
-    const isMissing = error instanceof InputError && ['download-failed', 'too-slow'].includes(error.code);
-    if (
-      !isMissing ||
-      this.settings.encoder ||
-      this.candidates.size === 1 ||
-      !this.candidates.delete('encoder')
-    )
-      return false;
-    this.#skip(
-      'encoder',
-      error.code === 'too-slow'
-        ? 'it would take too long'
-        : 'the hub cannot be reached. An encoder usually adds several points',
-    );
-    return true;
+    const reason = error instanceof InputError && WITHOUT_ENCODER[error.code];
+    if (!reason || this.settings.encoder || this.candidates.size === 1) return false;
+    this.#skip('encoder', reason);
+    return this.candidates.delete('encoder');
   }
 
   #networkCannotWin(hasEncoder: boolean): string | undefined {
@@ -203,15 +179,11 @@ class Search {
       (this.#networkCannotWin(hasEncoder) ??
         (leader.score === 1 && !this.#hasVectorsOrCorpus && 'nothing is left to gain'));
     if (reason) return this.#skip('covtinet', reason);
-    const { seconds, passes } = planNetwork(
-      this.#size,
-      this.settings.threads,
-      NETWORK_SHARE.alone * this.#secondsLeft,
-    );
+    const { seconds, passes } = this.#planNetwork(NETWORK_SHARE);
     if (leader && seconds > this.#secondsLeft && !this.#hasVectorsOrCorpus)
       return this.#skip('covtinet', 'it would take too long');
     const task = this.#forNetwork(false);
-    const network = await this.#try('covtinet', task, this.#usable(passes), () => seconds);
+    const network = await this.#try('covtinet', task, passes, () => seconds);
     const rivals = leader?.entries.map((entry) => onFirst(entry, task.valid.texts.length)) ?? [];
     const choice = choose([...rivals, network], this.task, this.settings);
     if (!choice.entries.includes(network)) return undefined;
@@ -220,7 +192,7 @@ class Search {
     note(this.context, 'Training covtinet again, on every example.');
     const { kind, settings } = this.candidates.get('covtinet')!;
     const { length: epochs } = network.model.manifest.training!.history as unknown[];
-    const own = { ...settings(this.#usable(passes)), epochs };
+    const own = { ...settings(passes), epochs };
     const { model: refitted } = await tryKind(
       kind,
       { ...this.#all, valid: NO_ROWS },

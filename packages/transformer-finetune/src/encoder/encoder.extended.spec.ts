@@ -23,7 +23,17 @@ const TEXTS = [
   'Nobody told me that the queue would be this long!',
 ];
 const TARGETS = [2, 1, 0, 1, 0, 2];
-const SMALL = ['bert', 'distilbert', 'electra', 'roberta', 'longformer', 'albert', 'mpnet', 'modernbert', 'modernbert-biased'];
+const SMALL = [
+  'bert',
+  'distilbert',
+  'electra',
+  'roberta',
+  'longformer',
+  'albert',
+  'mpnet',
+  'modernbert',
+  'modernbert-biased',
+];
 const HUB = [
   'albert/albert-base-v2',
   ...forRelease([

@@ -34,8 +34,14 @@ const RATES = { full: 3e-5, lora: 5e-4 };
 const MULTILINGUAL = { vocabulary: 100_000, factor: 2 / 3 };
 
 /** A narrower encoder takes larger steps. The word table learns at the same rate. */
-export function withRates<Settings extends PretrainedSettings & Learning>(settings: Settings, { width, vocabulary }: EncoderConfig): Settings {
-  const full = RATES.full * Math.min(4, (768 / width) ** 2) * (vocabulary > MULTILINGUAL.vocabulary ? MULTILINGUAL.factor : 1);
+export function withRates<Settings extends PretrainedSettings & Learning>(
+  settings: Settings,
+  { width, vocabulary }: EncoderConfig,
+): Settings {
+  const full =
+    RATES.full *
+    Math.min(4, (768 / width) ** 2) *
+    (vocabulary > MULTILINGUAL.vocabulary ? MULTILINGUAL.factor : 1);
   const { learningRate = settings.lora ? RATES.lora : full, rowLearningRate = learningRate } = settings;
   return { ...settings, learningRate, rowLearningRate };
 }

@@ -14,7 +14,8 @@ const SPREAD = 1.5;
 export const needsStartedHead = (task: Task, updates: number): boolean =>
   !task.multiLabel && updates < ENOUGH_UPDATES * task.labels.length;
 
-const dot = (a: Float32Array, b: Float32Array): number => a.reduce((total, value, at) => total + value * b[at], 0);
+const dot = (a: Float32Array, b: Float32Array): number =>
+  a.reduce((total, value, at) => total + value * b[at], 0);
 
 function meanOf(vectors: Float32Array[], width: number): Float32Array {
   const mean = new Float32Array(width);
@@ -25,7 +26,13 @@ function meanOf(vectors: Float32Array[], width: number): Float32Array {
 /** The head's weights, such that a label's logit is the product of a text's centred features with its centroid's direction. */
 export async function startHead(
   plan: Pick<ClassifierPlan, 'config' | 'freeze'>,
-  { task, texts, weights, backend, seed }: { task: Task; texts: Tokens[]; weights: Weights; backend: Backend; seed: number },
+  {
+    task,
+    texts,
+    weights,
+    backend,
+    seed,
+  }: { task: Task; texts: Tokens[]; weights: Weights; backend: Backend; seed: number },
   { signal }: RunControl,
 ): Promise<Weights> {
   const { width, family } = plan.config;
@@ -39,18 +46,36 @@ export async function startHead(
   head[`${output}.bias`].data.fill(0);
   const rows = new Random(seed, 'head').shuffle([...texts.keys()]).slice(0, SAMPLED_TEXTS);
   const runner = networkRunner(network, backend, { ...weights, ...head });
-  const features = await runner.logits(rows.map((row) => texts[row]), signal).finally(() => runner.dispose());
+  const features = await runner
+    .logits(
+      rows.map((row) => texts[row]),
+      signal,
+    )
+    .finally(() => runner.dispose());
 
   const centre = meanOf(features, width);
   const centred = features.map((vector) => vector.map((value, at) => value - centre[at]));
   const directions = task.labels.map((_, label) => {
-    const centroid = meanOf(centred.filter((__, place) => task.train.targets[rows[place]][0] === label), width);
+    const centroid = meanOf(
+      centred.filter((__, place) => task.train.targets[rows[place]][0] === label),
+      width,
+    );
     const length = Math.hypot(...centroid) || 1;
     return centroid.map((value) => value / length);
   });
-  const squares = centred.reduce((total, vector) => directions.reduce((sum, direction) => sum + dot(vector, direction) ** 2, total), 0);
+  const squares = centred.reduce(
+    (total, vector) => directions.reduce((sum, direction) => sum + dot(vector, direction) ** 2, total),
+    0,
+  );
   const scale = squares > 0 ? SPREAD / Math.sqrt(squares / centred.length / directions.length) : 0;
-  const matrix = Float32Array.from(directions.flatMap((direction) => [...direction]), (value) => scale * value);
+  const matrix = Float32Array.from(
+    directions.flatMap((direction) => [...direction]),
+    (value) => scale * value,
+  );
   const bias = Float32Array.from(directions, (direction) => -scale * dot(direction, centre));
-  return { ...head, [`${output}.weight`]: { shape: [bias.length, width], data: matrix }, [`${output}.bias`]: { shape: [bias.length], data: bias } };
+  return {
+    ...head,
+    [`${output}.weight`]: { shape: [bias.length, width], data: matrix },
+    [`${output}.bias`]: { shape: [bias.length], data: bias },
+  };
 }
