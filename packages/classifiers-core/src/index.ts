@@ -28,7 +28,7 @@ export {
 } from './options.js';
 export type { Metric, SharedSettings, VectorsInMemory } from './options.js';
 export { prepareTask } from './prepare-task.js';
-export { NO_ROWS, pickRows, priorOf, rejoined, targetOf } from './task.js';
+export { labelWeights, NO_ROWS, pickRows, priorOf, rejoined, targetOf } from './task.js';
 export type { Rows, Task } from './task.js';
 export { scoreWith, storedOf, tryKind, usualFolds } from './try-kind.js';
 export type { HeldOut, Trial } from './try-kind.js';

@@ -15,6 +15,7 @@ import type { EncoderSettings } from '../kind.js';
 import { encoderText } from '../scoring/likeness.js';
 import { Algebra } from './algebra.js';
 import { fitExact, fitLarge } from './fit-head.js';
+import { withLabelNames } from './label-names.js';
 import { lessonsOf } from './lessons.js';
 import { obtainEncoder } from './obtain-encoder.js';
 import { MOST_EXACT, planFor, type Plan, type Workload } from './plan.js';
@@ -59,7 +60,7 @@ export async function fitEncoder(
   context: FitContext<Backend>,
 ): Promise<Fitted> {
   const { normalize, stopWords, maxLength, threads, timeBudget: seconds } = settings;
-  const lessons = lessonsOf(task, settings.seed);
+  const lessons = lessonsOf(withLabelNames(task), settings.seed);
   const texts = lessons.texts.map((text) => encoderText(text, normalize ?? 'none'));
   const workload = {
     texts: texts.length,
@@ -69,7 +70,11 @@ export async function fitEncoder(
     threads,
     seconds,
   };
-  const floats = await obtainEncoder(settings.encoder, texts, workload, context);
+  // The data's language decides, and not that of its labels' names.
+  const ownTexts = [...new Set(lessons.placeOf.subarray(0, task.train.texts.length).toSorted())].map(
+    (place) => texts[place],
+  );
+  const floats = await obtainEncoder(settings.encoder, ownTexts, workload, context);
   const backend = await context.engine.backend();
   const packed = isTunable(floats) ? inEightBits(floats) : floats;
   const encoder = await openEncoder(packed, backend);

@@ -7,6 +7,7 @@ import { Algebra, blockOf, rowOf, rowsAt, zeroMatrix } from './algebra.js';
 import { ExactProblem } from './exact-head.js';
 import { ngramKernel } from './kernels.js';
 import { fitLandmarkHead } from './landmark-head.js';
+import { withLabelNames } from './label-names.js';
 import { lessonsOf } from './lessons.js';
 import { planFor } from './plan.js';
 
@@ -163,6 +164,21 @@ test('repeats are one lesson, with their total weight and mean target', () => {
   expect([weights[placeOf[1]], weights[placeOf[3]]]).toEqual([3, 1]);
   expect(rowOf(wanted, placeOf[0])[0] + bias[0]).toBeCloseTo(2 / 3);
   expect(wanted.shape).toEqual(zeroMatrix(2, 2).shape);
+});
+
+test.each([
+  [
+    ['CardDeclined', 'top_up'],
+    ['card declined', 'top up'],
+  ],
+  [['class1', 'class2'], []],
+  [['0', 'spam'], []],
+])('the labels %j add the texts %j', (labels, names) => {
+  const task = prepareTask(
+    { examples: labels.map((label) => ({ text: 'a text', label })) },
+    sharedOptions.parse({}),
+  );
+  expect(withLabelNames(task).train.texts.slice(2)).toEqual(names);
 });
 
 test('a plan keeps to its budget by reading fewer texts, and never by the clock', () => {
