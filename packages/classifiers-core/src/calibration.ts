@@ -106,7 +106,12 @@ export function centredLogs(prior: number[]): number[] {
 /** As in Platt's method, the targets are a little short of certain, which keeps a perfect learner's scale finite. */
 export function calibrate(
   { scores, rows }: { scores: readonly ArrayLike<number>[]; rows: Rows },
-  { prior, multiLabel, usualScale }: { prior: number[]; multiLabel: boolean; usualScale: number },
+  {
+    prior,
+    multiLabel,
+    usualScale,
+    mayShift,
+  }: { prior: number[]; mayShift: boolean; multiLabel: boolean; usualScale: number },
 ): Calibration {
   const meanWeight = rows.weights.reduce((a, b) => a + b, 0) / scores.length;
   const weights = rows.weights.map((weight) => weight / meanWeight);
@@ -114,7 +119,7 @@ export function calibrate(
   const table = (size: number, cell: (row: number, k: number) => number): Float64Array =>
     new Float64Array(scores.length * size).map((_, at) => cell(Math.floor(at / size), at % size));
   if (!multiLabel) {
-    const offsets = centredLogs(prior);
+    const offsets = mayShift ? centredLogs(prior) : prior.map(() => 0);
     const x = table(prior.length, (row, label) => scores[row][label] - scores[row][0]);
     const wanted = table(
       prior.length,

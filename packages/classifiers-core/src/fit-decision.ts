@@ -10,6 +10,8 @@ type Probabilities = readonly ArrayLike<number>[];
 const POWERS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
 /** A higher power must gain this much, since it costs accuracy. */
 const LEAST_GAIN = 0.002;
+/** A label is misjudged if it is given this many times too seldom or too often. */
+const LOPSIDED = 2;
 /** For macro-F1, a label with this many texts gets a threshold of its own. */
 const MACRO_SUPPORT = 5;
 /** With this many texts, a threshold that was tuned on them is as good a guide as the theory. */
@@ -53,6 +55,19 @@ function smoothedMacroF1(found: Probabilities, rows: Rows, boosts: number[]): nu
   return (
     right.reduce((sum, hits, label) => sum + ((2 * hits) / (support[label] + chosen[label]) || 0), 0) /
     boosts.length
+  );
+}
+
+/**
+ * Whether a model's own decision gives some label far less often, or far more, than it occurs. If not, it is left alone:
+ * a shift would gain about a point on texts like these, and lose more wherever the labels' shares differ.
+ */
+export function isLopsided(scores: readonly ArrayLike<number>[], rows: Rows): boolean {
+  const { length: classes } = scores[0];
+  const occurring = labelWeights(rows, classes);
+  const chosen = labelWeights({ ...rows, targets: scores.map((row) => [indexOfLargest(row)]) }, classes);
+  return chosen.some(
+    (weight, label) => weight * LOPSIDED < occurring[label] || weight > LOPSIDED * occurring[label],
   );
 }
 

@@ -1,7 +1,7 @@
 import type { StoredModel } from '@covtinet/core';
 import { calibrate, calibrated } from './calibration.js';
 import { quantilesOf } from './familiarity.js';
-import { shiftsForMacroF1, thresholdsFor } from './fit-decision.js';
+import { isLopsided, shiftsForMacroF1, thresholdsFor } from './fit-decision.js';
 import type { AnyKind, AnySettings, FitContext } from './kind.js';
 import { largest, rowsOf } from './open-model.js';
 import { metricOf, type SharedSettings } from './options.js';
@@ -30,14 +30,15 @@ export function settle(
   const rows = pickRows(heldOut.rows, known);
   const allScores = rowsOf(heldOut.scored.scores, labels.length);
   const scores = known.map((row) => allScores[row]);
-  const calibration = calibrate({ scores, rows }, { prior, multiLabel, usualScale });
+  const mayShift = multiLabel || Boolean(settings.classWeights) || isLopsided(scores, rows);
+  const calibration = calibrate({ scores, rows }, { prior, multiLabel, usualScale, mayShift });
   const probabilities = (): number[][] => scores.map((row) => calibrated(row, calibration, multiLabel));
   if (manifest.multiLabel) {
     manifest.multiLabel = {
       ...manifest.multiLabel,
       thresholds: thresholdsFor(metric, probabilities(), rows.targets),
     };
-  } else if (metric === 'macroF1' && !settings.classWeights) {
+  } else if (mayShift && metric === 'macroF1' && !settings.classWeights) {
     shiftsForMacroF1(probabilities(), rows, prior).forEach(
       (shift, label) => (calibration.shifts[label] += shift),
     );
