@@ -1,3 +1,4 @@
+import { prestart } from '@covtinet/classify/prestart';
 import { Command, CommanderError } from 'commander';
 import { createRequire } from 'node:module';
 import * as adapt from './commands/adapt.js';
@@ -49,6 +50,9 @@ process.stdout.on('error', async (error: NodeJS.ErrnoException) => {
 process.stderr.on('error', () => undefined);
 
 program.hook('preAction', (_, command) => void (display.reword = flagNamer(command)));
+
+// These commands need a model's thread, which can load while they do.
+if (['train', 'evaluate', 'predict', 'opinion'].includes(process.argv[2])) prestart();
 
 completeFlags(process.argv.slice(2))
   .then(() => program.parseAsync())

@@ -42,6 +42,8 @@ export interface FitContext<Backend = unknown> extends RunControl {
 /** A kind's own share of a stored model. The shared steps add the labels, the calibration and the rest. */
 export interface Fitted extends Omit<StoredModel, 'manifest'> {
   manifest?: Partial<Manifest>;
+  /** [validation rows, labels], if fitting has found them already. */
+  validScores?: Float32Array;
   /**
    * Scores these training rows as a model would that had not learnt from them. Without it, `fit` runs again on the
    * other rows, so give it where that can be done in less time.

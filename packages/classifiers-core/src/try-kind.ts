@@ -80,11 +80,11 @@ export async function tryKind(
   const fitted = await fit(task, context);
   await using _held = { [Symbol.asyncDispose]: async () => fitted.dispose?.() };
   const model = storedOf(fitted, task, settings);
-  if (task.valid.texts.length > 0)
-    return {
-      model,
-      heldOut: { rows: task.valid, scored: await scoreWith(model, task.valid.texts, context) },
-    };
+  if (task.valid.texts.length > 0) {
+    const { validScores: scores } = fitted;
+    const scored = scores ? { scores } : await scoreWith(model, task.valid.texts, context);
+    return { model, heldOut: { rows: task.valid, scored } };
+  }
   if (kind.needsValidation) return { model };
 
   const refitWithout = async (heldOut: readonly number[]): Promise<Scored> => {

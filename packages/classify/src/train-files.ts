@@ -1,4 +1,5 @@
-import { checkTrainOptions, Trainer } from '@covtinet/classifiers-core/node';
+import { checkTrainOptions, trainModel } from '@covtinet/classifiers-core/node';
+import { prestartModelThread } from '@covtinet/classifiers-core/prestart';
 import { InputError, note, parseOptions, type AnyExample, type Classifier } from '@covtinet/core';
 import { checkModelOutput, lockPath, removeCheckpoint } from '@covtinet/core/node';
 import type { ReadOptions } from '@covtinet/datasets';
@@ -83,7 +84,7 @@ export async function trainFiles(
   } = checkTrainOptions(catalog, { ...settings, valid: validFile === undefined ? undefined : [] });
   using _lock = await lockPath(out, 'training');
   await checkModelOutput(out, { force });
-  await using trainer = new Trainer(catalog);
+  prestartModelThread(catalog.url.href);
   const { readExamples, readLabelled } = await import('@covtinet/datasets');
 
   // Everything is read and checked before the first long step.
@@ -108,7 +109,7 @@ export async function trainFiles(
   const trainOn = (part: AnyExample[], suffix: string): Promise<Classifier> => {
     if (resumable) checkpoints.push(`${resolve(out)}.checkpoint${suffix}`);
     const job = { ...settings, valid, checkpoint: checkpoints.at(-1) };
-    return trainer.train(part, job);
+    return trainModel(catalog, part, job);
   };
 
   const foldScores: Evaluation[] = [];

@@ -20,7 +20,7 @@ const targetsOf = ({ targets, weights, soft }: Rows): Target[] =>
 export async function fitClassifier<Item extends { length: number }>(
   { task, items, ...job }: ClassifierJob<Item>,
   settings: Partial<FitSettings> & { metric?: Metric; labelSmoothing?: number },
-): Promise<{ weights: Weights; training: Record<string, unknown> }> {
+): Promise<{ weights: Weights; training: Record<string, unknown>; validScores?: Float32Array }> {
   const { labels } = task;
   const metric = metricOf(task, settings);
   const atLeastOne = task.train.targets.every(({ length }) => length > 0);
@@ -33,6 +33,10 @@ export async function fitClassifier<Item extends { length: number }>(
       );
   const train = { items: items.train, targets: targetsOf(task.train) };
   const valid = { items: items.valid, targets: targetsOf(task.valid) };
-  const { weights, ...course } = await fit({ ...job, objective, train, valid }, settings);
-  return { weights, training: { ...course, validatedOn: valid.items.length } };
+  const { weights, validLogits, ...course } = await fit({ ...job, objective, train, valid }, settings);
+  return {
+    weights,
+    training: { ...course, validatedOn: valid.items.length },
+    validScores: validLogits?.data,
+  };
 }

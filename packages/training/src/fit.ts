@@ -51,6 +51,8 @@ export interface EpochRecord {
 export interface FitResult {
   /** Those of `bestEpoch`. */
   weights: Weights;
+  /** The validation items' logits under those weights. */
+  validLogits?: Weights[string];
   bestEpoch: number;
   history: EpochRecord[];
   settings: FitSettings;
@@ -83,6 +85,7 @@ export async function fit<Item extends { length: number }, Target>(
   noteDetail(job, `Training with ${job.backend.name} on ${job.backend.device}.`);
   const { trainer, position, ...rest } = await start(job, seed);
   let { best } = rest;
+  let { validLogits } = rest;
   let nextSave = Date.now() + SAVE_INTERVAL_MS;
   const save = async (): Promise<void> => {
     if (!checkpoint) return;
@@ -90,7 +93,7 @@ export async function fit<Item extends { length: number }, Target>(
     const sets = Object.entries({ ...(await trainer.state()), best: position.bestEpoch > 0 ? best : {} });
     await checkpoint.write(
       'fit',
-      Object.assign({}, ...sets.map(([name, set]) => withPrefix(name, set))),
+      Object.assign(validLogits ? { validLogits } : {}, ...sets.map(([name, set]) => withPrefix(name, set))),
       position,
     );
     nextSave = Date.now() + Math.max(SAVE_INTERVAL_MS, WORK_PER_SAVE * (Date.now() - begun));
@@ -150,6 +153,10 @@ export async function fit<Item extends { length: number }, Target>(
     requireFinite(valid?.loss ?? 0, position.step - 1);
     if (improves(valid, position.history[position.bestEpoch - 1]?.valid)) {
       position.bestEpoch = epoch;
+      validLogits = valid && {
+        shape: [logits.length, logits[0].length],
+        data: Float32Array.from(logits.flatMap((row) => [...row])),
+      };
       best = copyWeights((await trainer.state()).weights, best);
     }
     position.history.push({ epoch, loss: position.epochLoss, valid });
@@ -172,7 +179,13 @@ export async function fit<Item extends { length: number }, Target>(
       await closeEpoch(epoch);
       await save();
     }
-    return { weights: best, bestEpoch: position.bestEpoch, history, settings: { ...settings, epochs } };
+    return {
+      weights: best,
+      validLogits,
+      bestEpoch: position.bestEpoch,
+      history,
+      settings: { ...settings, epochs },
+    };
   } finally {
     await trainer.dispose();
   }
@@ -181,7 +194,7 @@ export async function fit<Item extends { length: number }, Target>(
 async function start<Item extends { length: number }, Target>(
   job: FitJob<Item, Target>,
   seed: number,
-): Promise<{ trainer: Trainer; position: Position; best: Weights }> {
+): Promise<{ trainer: Trainer; position: Position; best: Weights; validLogits?: Weights[string] }> {
   const saved = await job.checkpoint?.read<Position>('fit');
   if (saved) {
     note(job, `Resuming after step ${saved.facts.step}.`);
@@ -194,6 +207,7 @@ async function start<Item extends { length: number }, Target>(
     return {
       trainer: job.backend.train(state, job.frozen),
       position: saved.facts,
+      validLogits: (saved.arrays as Weights).validLogits,
       best: { ...job.weights, ...set('best') },
     };
   }

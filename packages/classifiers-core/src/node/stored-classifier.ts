@@ -16,13 +16,12 @@ import {
   type RunControl,
   type StoredModel,
 } from '@covtinet/core';
-import { readModel, TextPool, writeModel } from '@covtinet/core/node';
+import { readModel, TextPool, Thread, writeModel } from '@covtinet/core/node';
 import type { AnyKind } from '../kind.js';
 import { requireKind } from '../kind-table.js';
+import type { Served } from './answer-texts.js';
 import type { Catalog } from './catalog.js';
-import type { Served } from './predict.worker.js';
-
-const script = new URL('../../dist/node/predict.worker.js', import.meta.url);
+import { MODEL_SCRIPT, prestartModelThread } from './model-thread.js';
 
 export type LoadOptions = PredictionOptions & RunControl;
 
@@ -39,7 +38,12 @@ export async function settleEngine(
   options: PredictionOptions,
   control: RunControl,
 ): Promise<EngineSettings> {
-  if (kinds.some(({ usesBackend }) => usesBackend)) return (await catalog.backends!()).chooseEngine(options);
+  if (kinds.some(({ usesBackend }) => usesBackend)) {
+    const engine = await (await catalog.backends!()).chooseEngine(options);
+    // Threads on a GPU inherit a lock from this one, which a thread that was started ahead may lack.
+    if (engine.device !== 'cpu') Thread.dropSpares();
+    return engine;
+  }
   const settings = parseOptions(predictionOptions, options);
   if (settings.int8)
     throw new InputError(
@@ -64,7 +68,7 @@ export function storedClassifier<Label extends string>(
   const usesBackend = kinds.some((one) => one.usesBackend);
   const device = usesBackend ? engine.device : 'cpu';
   const plan = {
-    script,
+    script: MODEL_SCRIPT,
     stage: 'Predicting',
     chunkCharacters: least('chunkCharacters'),
     maxWorkers: device === 'cpu' ? least('maxWorkers') : 1,
@@ -117,6 +121,7 @@ export async function loadModel<Label extends string>(
   read: (source: string, control: RunControl) => Promise<StoredModel> = (folder) => readModel(folder),
 ): Promise<Classifier<Label>> {
   const { settings, control } = parseCall(predictionOptions.strict(), options);
+  prestartModelThread(catalog.url.href);
   const model = await read(source, control);
   let kinds: AnyKind[];
   try {

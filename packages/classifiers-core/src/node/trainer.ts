@@ -10,14 +10,15 @@ import { Thread } from '@covtinet/core/node';
 import type { AnyKind, AnySettings } from '../kind.js';
 import { requireKind, settingsFor } from '../kind-table.js';
 import type { Catalog } from './catalog.js';
+import { MODEL_SCRIPT, prestartModelThread } from './model-thread.js';
 import { settleEngine, storedClassifier } from './stored-classifier.js';
-import type { TrainRequest } from './train.worker.js';
-
-const script = new URL('../../dist/node/train.worker.js', import.meta.url);
+import type { TrainRequest } from './answer-training.js';
 
 /** Copying this much to the thread holds the event loop for a few milliseconds. */
 const SLICE_EXAMPLES = 4000;
 const SLICE_CHARACTERS = 2_000_000;
+/** A thread that has trained on more examples than these holds too much memory to be kept. */
+const MOST_EXAMPLES_TO_REUSE = 20_000;
 const FIELDS = ['text', 'label', 'labels', 'sampleWeight', 'softLabels'] as const;
 
 export type AnyTrainOptions = RunControl & { model?: string; valid?: readonly AnyExample[] };
@@ -59,48 +60,33 @@ async function transferable(value: unknown): Promise<unknown> {
   return (value as { toShared?(): Promise<unknown> }).toShared?.() ?? value;
 }
 
-/** A thread that trains one model after another. It starts at once, so that it can load while the caller reads files. */
-export class Trainer implements AsyncDisposable {
-  readonly #thread: Thread<TrainRequest, StoredModel>;
-
-  constructor(private readonly catalog: Catalog) {
-    this.#thread = new Thread(script, catalog.url.href);
-  }
-
-  async train<Label extends string>(
-    examples: readonly AnyExample<Label>[],
-    options: AnyTrainOptions = {},
-  ): Promise<Classifier<Label>> {
-    const { kind, settings } = checkTrainOptions(this.catalog, options);
-    const { valid, signal, onProgress, ...given } = withoutUndefined(options);
-    const control = { signal, onProgress };
-    const engine = await settleEngine(this.catalog, [kind], settings, control);
-    for (const [part, list] of [
-      ['examples', examples],
-      ['valid', valid],
-    ] as const) {
-      if (part === 'valid' && !list) continue;
-      for (const slice of slicesOf(list!))
-        await this.#thread.ask({ part, slice }, { signal, disposable: true });
-    }
-    const sent = { model: settings.model } as { model: string; [option: string]: unknown };
-    for (const [option, value] of Object.entries(given)) sent[option] = await transferable(value);
-    const disposable = !kind.usesBackend && !kind.resumable;
-    const model = await this.#thread.ask({ options: sent, engine }, { ...control, disposable });
-    return storedClassifier(this.catalog, model, engine);
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.#thread.close();
-  }
-}
-
 /** Trains one of a catalog's kinds on a thread of its own, so that the caller's event loop stays free. */
 export async function trainModel<Label extends string>(
   catalog: Catalog,
   examples: readonly AnyExample<Label>[],
-  options?: AnyTrainOptions,
+  options: AnyTrainOptions = {},
 ): Promise<Classifier<Label>> {
-  await using trainer = new Trainer(catalog);
-  return await trainer.train(examples, options);
+  const { kind, settings } = checkTrainOptions(catalog, options);
+  const { valid, signal, onProgress, ...given } = withoutUndefined(options);
+  const control = { signal, onProgress };
+  prestartModelThread(catalog.url.href);
+  const engine = await settleEngine(catalog, [kind], settings, control);
+  const thread = Thread.take<TrainRequest, StoredModel>(MODEL_SCRIPT, { catalog: catalog.url.href });
+  const disposable = !kind.usesBackend && !kind.resumable;
+  let isReusable = false;
+  try {
+    const send = async (part: 'examples' | 'valid', list: readonly AnyExample[]): Promise<void> => {
+      for (const slice of slicesOf(list)) await thread.ask({ part, slice }, { signal, disposable: true });
+    };
+    await send('examples', examples);
+    if (valid) await send('valid', valid);
+    const sent: { model: string; [option: string]: unknown } = { model: settings.model };
+    for (const [option, value] of Object.entries(given)) sent[option] = await transferable(value);
+    const model = await thread.ask({ options: sent, engine }, { ...control, disposable });
+    isReusable = disposable && examples.length <= MOST_EXAMPLES_TO_REUSE;
+    return storedClassifier(catalog, model, engine);
+  } finally {
+    if (isReusable) thread.release();
+    else await thread.close();
+  }
 }

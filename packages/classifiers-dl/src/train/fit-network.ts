@@ -49,11 +49,11 @@ export async function fitNetwork(
   );
   const network = wordNetwork(networkParts(body, { manifest, parts }));
   const { labelSmoothing = task.multiLabel ? 0 : USUAL_SMOOTHING } = settings;
-  const { weights, training } = await fitClassifier(
+  const { weights, training, validScores } = await fitClassifier(
     { ...context, network, backend, task, items },
     { ...settings, labelSmoothing },
   );
-  return { manifest: { ...manifest, training }, parts: { ...parts, network: weights } };
+  return { manifest: { ...manifest, training }, parts: { ...parts, network: weights }, validScores };
 }
 
 /** What is settled before the network trains. Threads make vectors differ from run to run, so they are kept. */

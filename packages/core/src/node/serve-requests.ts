@@ -1,7 +1,8 @@
+import { flushCompileCache } from 'node:module';
 import { parentPort, workerData } from 'node:worker_threads';
 import { InputError } from '../errors.js';
 import type { RunControl } from '../progress.js';
-import { STATE, STOP, ThreadState, type Reply, type ThreadData } from './thread-protocol.js';
+import { STATE, STOP, ThreadState, type Message, type Reply, type ThreadData } from './thread-protocol.js';
 
 /** A thread that is computing gets no messages, so this signal looks at the shared cell whenever it is asked. */
 function sharedSignal(cells: Int32Array): AbortSignal {
@@ -30,13 +31,16 @@ function failureOf(error: unknown): Reply<never> {
 export function serveRequests<Data, Request, Answer>(
   answer: (request: Request, data: Data, control: Required<RunControl>) => Promise<Answer>,
 ): void {
-  const { data, cells } = workerData as ThreadData<Data>;
+  const { preload, cells } = workerData as ThreadData;
+  // A fault shows again when the module is really needed.
+  for (const url of preload) import(url).catch(() => undefined);
+  let data: Data;
   const send = (reply: Reply<Answer>): void => parentPort!.postMessage(reply);
   let signal = sharedSignal(cells);
 
-  parentPort!.on('message', async (message: { request: Request } | null) => {
-    // Null only wakes the signal, for work that is waiting on its event.
+  parentPort!.on('message', async (message: Message<Data, Request>) => {
     if (!message) return void signal.aborted;
+    if ('data' in message) return void ({ data } = message);
     if (Atomics.compareExchange(cells, STATE, ThreadState.idle, ThreadState.busy) === ThreadState.closed)
       return;
     signal = sharedSignal(cells);
@@ -46,6 +50,8 @@ export function serveRequests<Data, Request, Answer>(
     }).then((result) => ({ answer: result }), failureOf);
     Atomics.store(cells, STATE, ThreadState.idle);
     Atomics.notify(cells, STATE);
+    // A thread is ended from outside, so it would never save what it has compiled.
+    flushCompileCache();
     send(reply);
   });
 }

@@ -120,7 +120,7 @@ export class TextPool<Item> {
     if (idle || this.#threads.length === workers) return idle;
     const hasWorking = this.#threads.some((thread) => !this.#warming.has(thread));
     const threads = Math.floor(this.cores / workers);
-    const thread = new Thread<string[], Computed>(this.plan.script, { ...this.data, threads });
+    const thread = Thread.take<string[], Computed>(this.plan.script, { ...this.data, threads });
     this.#threads.push(thread);
     if (!hasWorking) return thread;
     // Loading takes longer than a chunk does, so the other threads go on taking chunks until this one is ready.

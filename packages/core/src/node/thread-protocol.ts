@@ -7,8 +7,12 @@ export type Reply<Answer> =
   | { error: unknown }
   | { refusal: { code: InputErrorCode; problem: string } & InputErrorFacts };
 
-export interface ThreadData<Data> {
-  data: Data;
+/** A thread gets its data once, before any request. Null only wakes its signal, for work that waits on that event. */
+export type Message<Data, Request> = { data: Data } | { request: Request } | null;
+
+export interface ThreadData {
+  /** Modules to load while it waits. */
+  preload: string[];
   /** Shared cells, at `STATE` and `STOP`. */
   cells: Int32Array;
 }

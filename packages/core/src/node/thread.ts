@@ -9,6 +9,10 @@ const EXIT_WAIT_MS = 30_000;
 /** The cells of the threads that may be in native code. */
 const guarded = new Set<Int32Array>();
 
+/** Script → an idle thread that no one has. It keeps no process alive, and ends if it is not taken soon. */
+const spares = new Map<string, Thread<unknown, unknown>>();
+const SPARE_LIFE_MS = 10_000;
+
 function closeBeforeExit(): void {
   for (const cells of guarded) Atomics.store(cells, STOP, 1);
   for (const cells of guarded) {
@@ -37,8 +41,34 @@ export class Thread<Request, Answer> {
   #onReply?: (reply: Reply<Answer>) => void;
   #ending?: Error;
 
-  constructor(script: URL, data: unknown) {
-    const workerData: ThreadData<unknown> = { data, cells: this.#cells };
+  #expiry?: NodeJS.Timeout;
+
+  /** A thread of `script` that has this data: the spare one, if there is one. */
+  static take<Request, Answer>(script: URL, data: unknown): Thread<Request, Answer> {
+    const spare = spares.get(script.href) as Thread<Request, Answer> | undefined;
+    spares.delete(script.href);
+    const thread = spare?.alive ? spare : new Thread<Request, Answer>(script, []);
+    clearTimeout(thread.#expiry);
+    thread.#worker.postMessage({ data });
+    return thread;
+  }
+
+  /** Loading takes a thread longer than a small job does, so this starts one ahead, for the next `take`. */
+  static prestart(script: URL, preload: string[]): void {
+    if (!spares.has(script.href)) new Thread(script, preload).release();
+  }
+
+  /** For threads that must inherit what this one has set since the spares started. */
+  static dropSpares(): void {
+    for (const spare of spares.values()) void spare.close();
+    spares.clear();
+  }
+
+  private constructor(
+    private readonly script: URL,
+    preload: string[],
+  ) {
+    const workerData: ThreadData = { preload, cells: this.#cells };
     // The parent's flags, such as --input-type, are not meant for this script.
     this.#worker = new Worker(script, { workerData, execArgv: [], env: process.env });
     this.#worker.on('message', (reply: Reply<Answer>) => this.#onReply?.(reply));
@@ -91,6 +121,18 @@ export class Thread<Request, Answer> {
     throw 'error' in reply
       ? reply.error
       : new InputError(reply.refusal.code, reply.refusal.problem, reply.refusal);
+  }
+
+  /** Makes an idle thread the spare. */
+  release(): void {
+    const { href } = this.script;
+    if (spares.has(href)) return void this.close();
+    spares.set(href, this as Thread<unknown, unknown>);
+    const expire = (): void => {
+      if (spares.get(href) === this) spares.delete(href);
+      void this.close();
+    };
+    this.#expiry = setTimeout(expire, SPARE_LIFE_MS).unref();
   }
 
   /** Whether the request in hand keeps the process alive. */

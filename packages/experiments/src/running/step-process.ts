@@ -1,4 +1,5 @@
 // A program that does one job, which its parent sends.
+import { prestart } from '@covtinet/classify/prestart';
 import { InputError, type ProgressEvent } from '@covtinet/core';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
@@ -8,6 +9,9 @@ import { STEPS, type StepKind } from '../steps/index.js';
 import { RECORD, type Job, type Message, type StepRecord } from './job.js';
 
 const PROGRESS_INTERVAL_MS = 200;
+
+// Most steps train or predict, and this process starts ahead of its step.
+prestart();
 
 const controller = new AbortController();
 // Training saves its checkpoint, and stops. So it does if the parent is killed.

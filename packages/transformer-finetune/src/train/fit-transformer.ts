@@ -63,10 +63,12 @@ export async function fitTransformer(
   for (const { run } of stages) courses.push(await run(weights, { backend, checkpoint, spareBytes }));
 
   const { parts, ...description } = toStored({ ...pretrained, weights, stage });
-  const training = { ...courses.pop(), encoder: pretrained.name, freeze, lora, firstStage: courses[0] };
+  const { validScores, training: last } = courses.pop()!;
+  const training = { ...last, encoder: pretrained.name, freeze, lora, firstStage: courses[0]?.training };
   return {
     manifest: { kind: stage ? 'bert-bilstm' : `hf:${pretrained.name}`, ...description, training },
     parts,
+    validScores,
   };
 }
 

@@ -16,7 +16,7 @@ export interface Stage {
   run(
     weights: Weights,
     means: { backend: Backend; checkpoint?: RunState; spareBytes: number },
-  ): Promise<Record<string, unknown>>;
+  ): Promise<Awaited<ReturnType<typeof fitClassifier>>>;
 }
 
 /** Prepares one round of training on the labels: fine-tuning, or BERT-BiLSTM's second stage. */
@@ -62,7 +62,7 @@ export function planStage(
         settings,
       );
       await mergeUpdates(Object.assign(weights, fitted.weights), backend);
-      return fitted.training;
+      return fitted;
     },
   };
 }

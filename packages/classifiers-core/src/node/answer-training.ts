@@ -6,7 +6,7 @@ import {
   type RunControl,
   type StoredModel,
 } from '@covtinet/core';
-import { serveRequests, withCheckpoint } from '@covtinet/core/node';
+import { withCheckpoint } from '@covtinet/core/node';
 import { fitModel } from '../fit-model.js';
 import { requireKind, settingsFor } from '../kind-table.js';
 import { prepareTask } from '../prepare-task.js';
@@ -51,11 +51,13 @@ async function train(catalog: Catalog, data: Data, job: Job, control: RunControl
 
 let received: Data = { examples: [] };
 
-serveRequests(
-  async (request: TrainRequest, catalogUrl: string, control): Promise<StoredModel | undefined> => {
-    if ('slice' in request) return void (received[request.part] ??= []).push(...request.slice);
-    const data = received;
-    received = { examples: [] };
-    return train(await importCatalog(catalogUrl), data, request, control);
-  },
-);
+export async function answerTraining(
+  request: TrainRequest,
+  catalogUrl: string,
+  control: RunControl,
+): Promise<StoredModel | undefined> {
+  if ('slice' in request) return void (received[request.part] ??= []).push(...request.slice);
+  const data = received;
+  received = { examples: [] };
+  return train(await importCatalog(catalogUrl), data, request, control);
+}
