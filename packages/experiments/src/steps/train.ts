@@ -1,4 +1,4 @@
-import { Trainer } from '@covtinet/classifiers-core/node';
+import { trainModel as trainKind } from '@covtinet/classifiers-core/node';
 import { catalog } from '@covtinet/classify/catalog';
 import { evaluate } from '@covtinet/classify/evaluate';
 import type { Classifier } from '@covtinet/core';
@@ -24,12 +24,11 @@ export interface Recipe {
 }
 
 function trainOn(
-  trainer: Trainer,
   { train, valid }: Fold,
   { options, vectors, corpus }: Recipe,
   { checkpoint, engine, control }: Workplace,
 ): Promise<Classifier> {
-  return trainer.train(train, {
+  return trainKind(catalog, train, {
     ...options,
     ...(vectors.length > 0 && { vectors: pathsOf(vectors) }),
     ...(corpus && { corpus: pathsOf(corpus) }),
@@ -45,9 +44,8 @@ export async function trainModel(
   workplace: Workplace,
 ): Promise<Scored> {
   const { folder, control } = workplace;
-  await using trainer = new Trainer(catalog);
   const fold = await readFold(inputs.data, inputs.fold);
-  await using model = await trainOn(trainer, fold, inputs, workplace);
+  await using model = await trainOn(fold, inputs, workplace);
   const { kind, labels, multiLabel, training } = model;
   const ask = (part: keyof Fold): Promise<Answers['test']> =>
     model.predict(
@@ -77,12 +75,11 @@ export async function refit(
   workplace: Workplace,
 ): Promise<{ test?: ClassificationScores }> {
   const { folder, checkpoint } = workplace;
-  await using trainer = new Trainer(catalog);
   const fold = await readFold(data, 'final');
   const scratch = join(folder, 'member');
   const stored = [];
   for (const [index, member] of members.entries()) {
-    await using trained = await trainOn(trainer, fold, member, {
+    await using trained = await trainOn(fold, member, {
       ...workplace,
       checkpoint: `${checkpoint}-${index}`,
     });
