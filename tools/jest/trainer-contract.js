@@ -44,7 +44,7 @@ export function trainerContract(trainer, defaults) {
 
   test.each([
     [{ texts: [] }, {}, 'is empty'],
-    [{ texts: ['each word once'] }, {}, '--min-count'],
+    [{ texts: ['each word once'] }, {}, '`minCount`'],
     [{ texts }, { normalize: 'bclean' }, 'leaves no words'],
     [{ texts }, { dim: 0 }, 'dim'],
   ])('refusal %#', (corpus, options, message) => expect(train(options, corpus)).rejects.toThrow(message));

@@ -151,6 +151,18 @@ const ROWS = [
   {
     options: { model: 'bert-bilstm', encoder, normalize: 'none', units: 8, recurrentEpochs: 8, ...tuned },
     brief: { epochs: 1, recurrentEpochs: 1 },
+    // Its first stage is the kind above.
+    only: [
+      'encoder',
+      'recurrent',
+      'recurrentEpochs',
+      'units',
+      'dropout',
+      'lexicon',
+      'fineTune',
+      'learningRate',
+      'corpus',
+    ],
     changes: TRANSFORMER,
   },
   {

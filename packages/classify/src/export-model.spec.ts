@@ -12,7 +12,8 @@ const examples = topicExamples(90);
 const texts = ['rain', 'the goal of the striker and the new coach', 'rice goalkeepers'];
 
 async function saved(name, options) {
-  const model = await train(examples, { epochs: 2, threads: 1, ...options });
+  // With validation texts the model is calibrated, which its export must be too.
+  const model = await train(examples, { valid: topicExamples(9, 2), epochs: 2, threads: 1, ...options });
   await model.save(path(name));
   await model.dispose();
 }
@@ -27,7 +28,7 @@ beforeAll(async () => {
     model: (await tinyCheckpoint(path('tiny'), { width: 256 })).model,
     learningRate: 2e-4,
   });
-  await saved('covtinet', { dim: 16, embeddingEpochs: 2 });
+  await saved('covtinet', { model: 'covtinet', dim: 16, embeddingEpochs: 2 });
 });
 
 test.each([false, true])(
@@ -44,8 +45,10 @@ test.each([false, true])(
     ];
     await classifier.dispose();
     expect(theirs.flat()).toHaveLength(9);
+    // An export rounds its weights to 7 bits, and our own prediction to 8.
+    const tolerance = int8 ? 0.02 : 5e-6;
     theirs.forEach((row, text) =>
-      row.forEach(({ label, score }) => expect(score).toBeCloseTo(ours[text][label], int8 ? 2 : 5)),
+      row.forEach(({ label, score }) => expect(Math.abs(score - ours[text][label])).toBeLessThan(tolerance)),
     );
   },
 );

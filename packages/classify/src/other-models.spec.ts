@@ -12,7 +12,8 @@ const [examples, unseen] = [topicExamples(150), topicExamples(60, 2)];
 const QUICK = { dim: 16, epochs: 12, learningRate: 0.01, threads: 1 };
 
 async function saved(name, options, data = examples) {
-  const model = await train(data, options);
+  const size = options.dim && { [options.model.includes('lstm') ? 'units' : 'filters']: 16 };
+  const model = await train(data, { ...size, ...options });
   await model.save(path(name), { force: true }).finally(() => model.dispose());
   return path(name);
 }

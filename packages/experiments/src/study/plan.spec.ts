@@ -49,7 +49,7 @@ test.each([
   ['  train: data.csv', '  train: a\n  train: b', 4, 'unique'],
   ['  train: data.csv', '  train: a\n  folds: 2', 6, 'would have seen the test texts'],
   ['learningRate: 0.01', 'trees: 3', 12, 'cnn takes no "trees". It is an option of forest'],
-  ['fusion: [average, concat]', 'smoothing: [1, 2]', 14, 'It is an option of naive-bayes'],
+  ['fusion: [average, concat]', 'smoothing: [1, 2]', 14, 'It is an option of auto, naive-bayes'],
   ['learningRate: 0.01', 'colour: red', 12, 'There is no option "colour". Use one of: '],
   ['learningRate: 0.01', 'multiLabel: true', 12, 'Give it under "data".'],
   ['learningRate: 0.01', 'embeddingEpochs: 3', 12, 'would do nothing, since no vectors are trained'],

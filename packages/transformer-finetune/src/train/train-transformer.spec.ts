@@ -90,13 +90,11 @@ test('with few updates, the output layer starts from the labels and not at rando
 
 test('texts are composed first where the vocabulary needs it', async () => {
   const spellings = ['ভ\u09DF', 'ব\u09DC'];
-  const edit = ({ config }) => Object.assign(config, { hidden_dropout_prob: 0 });
-  const { model } = await tinyCheckpoint(path('nukta'), {
-    words: spellings.map((word) => word.normalize('NFC')),
-    edit,
-  });
+  // Its capital makes the vocabulary a cased one, as mBERT's is, whose tokenizer leaves marks alone.
+  const words = ['Dhaka', ...spellings.map((word) => word.normalize('NFC'))];
+  const { model } = await tinyCheckpoint(path('nukta'), { words });
   const data = Array.from({ length: 20 }, (_, row) => ({ text: spellings[row % 2], label: `${row % 2}` }));
-  await using found = await trainTransformer(data, { ...quick, model, epochs: 2 });
+  await using found = await trainTransformer(data, { ...quick, model, epochs: 1, learningRate: 1e-9 });
   expect((await found.predict(spellings)).map(({ label }) => label)).toEqual(['0', '1']);
 });
 
