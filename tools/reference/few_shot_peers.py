@@ -72,19 +72,34 @@ def fasttext(train, folder, _encoder, threads):
         return " ".join(re.findall(r"\w+|[^\w\s]", text.lower()))
 
     def run(*args, **options):
-        return subprocess.run(["fasttext", *map(str, args)], capture_output=True, check=True, text=True, **options)
+        return subprocess.run(
+            ["fasttext", *map(str, args)], capture_output=True, check=True, text=True, **options
+        )
 
     def fit():
         (folder / "model").mkdir()
-        lines = (f"__label__{code} {spaced(text)}\n" for text, code in zip(train.text, train.code, strict=True))
+        lines = (
+            f"__label__{code} {spaced(text)}\n" for text, code in zip(train.text, train.code, strict=True)
+        )
         (folder / "train.txt").write_text("".join(lines))
         # Its default of 5 passes learns nothing from so few rows.
         settings = ["-epoch", 100, "-lr", 0.5, "-minn", 2, "-maxn", 5, "-bucket", 100000, "-dim", 50]
-        run("supervised", "-input", folder / "train.txt", "-output", folder / "model/m", "-thread", threads, *settings)
+        run(
+            "supervised",
+            "-input",
+            folder / "train.txt",
+            "-output",
+            folder / "model/m",
+            "-thread",
+            threads,
+            *settings,
+        )
         (folder / "model/m.vec").unlink()
 
         def predict(texts):
-            answers = run("predict", folder / "model/m.bin", "-", input="".join(f"{spaced(text)}\n" for text in texts))
+            answers = run(
+                "predict", folder / "model/m.bin", "-", input="".join(f"{spaced(text)}\n" for text in texts)
+            )
             return [int(line.removeprefix("__label__")) for line in answers.stdout.split()]
 
         return predict

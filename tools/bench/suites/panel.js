@@ -31,9 +31,10 @@ async function trainAndTest(train, tests, { flags = [], env, scoring = [] } = {}
   };
 }
 
-function reportRun(report, work, { accuracy, macroF1, seconds, megabytes, kept }) {
+function reportRun(report, work, { accuracy, macroF1, calibrationError, seconds, megabytes, kept }) {
   report({ work: `${work} (${kept})`, unit: '%', ours: 100 * accuracy });
   report({ work: '  macro-F1', unit: '%', ours: 100 * macroF1 });
+  report({ work: '  calibration error', unit: '', ours: calibrationError });
   report({ work: '  training', unit: 's', ours: seconds });
   report({ work: '  saved', unit: 'MB', ours: megabytes });
 }
