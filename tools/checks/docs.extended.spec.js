@@ -6,6 +6,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSy
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { launcher } from '../jest/command-line.js';
+import { forRelease } from '../jest/release.js';
 import { inRepository } from '../jest/sample.js';
 import { scratchFolder } from '../jest/scratch.js';
 import { examplesOf, exampleSite, writeExampleFiles } from './examples.js';
@@ -32,7 +33,11 @@ async function fillIn(file, differs) {
   await writeRows(file, [labelled], { force: true });
 }
 
-test.each(PAGES.filter((page) => examplesOf(page, address).length > 0))(
+/** The pages that most readers follow. */
+const FIRST_PAGES = ['README.md', 'docs/training.md', 'docs/data.md', 'docs/encoders.md'];
+const FOLLOWED = [...FIRST_PAGES, ...forRelease(PAGES.filter((page) => !FIRST_PAGES.includes(page)))];
+
+test.each(FOLLOWED.filter((page) => examplesOf(page, address).length > 0))(
   'the examples of %s run',
   async (page) => {
     const cwd = scratch(page);

@@ -21,7 +21,7 @@ beforeAll(async () => {
     path('dated.csv'),
     `date,text\n${examples.map(({ text }, at) => `2020-0${1 + (at % 4)}-15,${text}\n`).join('')}`,
   );
-  writeFileSync(path('cases.csv'), `date,${SCRIPT}\n2020-01-01,1\n2020-02-01,5\n2020-03-01,9\n`);
+  writeFileSync(path('cases.csv'), `date,${SCRIPT}\n2020-01-01,1\n2020-02-01,9\n2020-03-01,5\n`);
   writeFileSync(path('aspects.json'), JSON.stringify({ [SCRIPT]: ['goal'] }));
   const yaml = `name: "${SCRIPT}"\ndata: { train: data.csv }\nclassifiers:\n  - model: svm\n  - { name: "${SCRIPT}", model: cnn, dim: 8, epochs: 3, grid: { filters: [4, 8] } }\n`;
   const opinion = [
