@@ -168,7 +168,7 @@ test('repeats are one lesson, with their total weight and mean target', () => {
 
 test.each([
   [
-    ['CardDeclined', 'top_up'],
+    ['CardDeclined', 'top_up', 'w2'],
     ['card declined', 'top up'],
   ],
   [['class1', 'class2'], []],

@@ -1,4 +1,5 @@
 import { labelWeights, priorOf, type Task } from '@covtinet/classifiers-core';
+import { tally } from '@covtinet/core';
 
 /** With this many texts a label, one more adds nothing. */
 const ENOUGH_TEXTS = 50;
@@ -11,21 +12,22 @@ const wordsOf = (label: string): string =>
     .trim()
     .toLowerCase();
 
-/** Where texts are few and the labels' names are words, each name follows the task's rows as one more text of its label. */
+/** Where texts are few and most labels' names are words, each such name follows the task's rows as one more text of its label. */
 export function withLabelNames(task: Task): Task {
   const { labels, train } = task;
   const names = labels.map(wordsOf);
-  const areWords = new Set(names).size === names.length && names.every(({ length }) => length > 1);
-  if (!areWords || train.texts.length >= ENOUGH_TEXTS * labels.length) return task;
+  const uses = tally(names);
+  const named = [...labels.keys()].filter((label) => names[label].length > 1 && uses.get(names[label]) === 1);
+  if (2 * named.length <= labels.length || train.texts.length >= ENOUGH_TEXTS * labels.length) return task;
   const prior = priorOf(task);
-  const meanWeights = labelWeights(train, labels.length).map(
-    (total, label) => total / (prior[label] * train.texts.length) || 1,
-  );
+  const totals = labelWeights(train, labels.length);
   const extended = {
-    texts: train.texts.concat(names),
-    targets: train.targets.concat(labels.map((_, label) => [label])),
-    weights: train.weights.concat(meanWeights),
-    soft: train.soft?.concat(labels.map((_, label) => labels.map((__, other) => Number(other === label)))),
+    texts: train.texts.concat(named.map((label) => names[label])),
+    targets: train.targets.concat(named.map((label) => [label])),
+    weights: train.weights.concat(
+      named.map((label) => totals[label] / (prior[label] * train.texts.length) || 1),
+    ),
+    soft: train.soft?.concat(named.map((label) => labels.map((_, other) => Number(other === label)))),
   };
   return { ...task, train: extended };
 }

@@ -6,8 +6,8 @@ import type { EncoderChoice } from '@covtinet/transformer-finetune';
 export const MOST_EXACT = 8000;
 export const LANDMARKS = 3072;
 
-/** Operations a second on one core, at about two thirds of a recent server's: in 8 bits, in training, and in the head. */
-const RATES = { encoding: 1.3e11, tuning: 5e10, head: 6e10 };
+/** Operations a second on one core, at about three quarters of a recent server's: in 8 bits, in training, and in the head. */
+const RATES = { encoding: 1.6e11, tuning: 5e10, head: 6e10 };
 /** What a token costs beside its products, in operations, for each layer and dimension. */
 const TOKEN_OVERHEAD = 4500;
 /** Seconds for a word: to count its n-grams, and for four SVMs of 16 labels. */
@@ -16,7 +16,7 @@ const NGRAM_SECONDS = { counting: 2e-6, fitting: 1.2e-5 };
 const LOADING_SECONDS = 0.05;
 
 /** The better encoder is worth reading this share of the texts, and no encoder is worth reading fewer than these. */
-const LEAST_SHARE = 0.6;
+const LEAST_SHARE = 0.4;
 const LEAST_TEXTS = 200;
 /** A tuning adds a point or two, which is worth this many operations: about a minute's. Fewer passes are not worth it. */
 const TUNING = { operations: 6e12, leastEpochs: 3, mostEpochs: 4 };
@@ -41,7 +41,8 @@ export interface Plan {
 }
 
 export function planFor({ layers, width }: Shape, job: Workload, tuningEpochs?: number): Plan {
-  const cores = job.threads ** 0.85;
+  // Threads share one small batch, so each further one adds less.
+  const cores = job.threads ** 0.65;
   const operations = job.tokens * layers * width * (24 * width + TOKEN_OVERHEAD);
   const encoding = operations / RATES.encoding / cores;
   const headRate = RATES.head * cores;
