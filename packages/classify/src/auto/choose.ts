@@ -36,6 +36,8 @@ export interface Choice {
 const LEAST_WEIGHT = 0.15;
 /** A blend must lower the loss by this share to be preferred to its best member. */
 const LEAST_GAIN = 0.005;
+/** A network stands alone only if an even blend's loss is this many times its own. */
+const CLEAR_LEAD = 1.15;
 const EM_ROUNDS = 100;
 
 /** The entry as it would be had only the first `count` of its texts been held out. */
@@ -101,8 +103,8 @@ function judge(
 export const alone = (entry: Entry, task: Task, settings: AnySettings): Choice =>
   judge([entry], entry, entry.kind, task, settings);
 
-/** The weighted average of the entries that add to it, if two or more do. */
-function blend(entries: Entry[], task: Task, settings: AnySettings): Choice | undefined {
+/** The weighted average of the entries that add to it, if two or more do. `fixed` weights take the place of fitted ones. */
+function blend(entries: Entry[], task: Task, settings: AnySettings, fixed?: number[]): Choice | undefined {
   let members = entries.map((entry) => {
     const model = settle(entry, entry.kind, { metric: 'accuracy' });
     const answers = answersOf(entry.heldOut.scored, model.manifest);
@@ -114,9 +116,9 @@ function blend(entries: Entry[], task: Task, settings: AnySettings): Choice | un
     };
   });
   while (members.length > 1) {
-    const weights = mixtureWeights(members.map(({ truths }) => truths));
+    const weights = fixed ?? mixtureWeights(members.map(({ truths }) => truths));
     const weakest = indexOfLargest(weights.map((weight) => -weight));
-    if (weights[weakest] < LEAST_WEIGHT) {
+    if (!fixed && weights[weakest] < LEAST_WEIGHT) {
       members = members.toSpliced(weakest, 1);
       continue;
     }
@@ -166,4 +168,16 @@ export function choose(entries: Entry[], task: Task, settings: AnySettings): Cho
     (a, b) => (marginOf(b) > marginOf(a) ? b : a),
     leader,
   );
+}
+
+/**
+ * `choose`, where the last entry is a network. The texts that judge it have also picked its epoch, which flatters it, so
+ * it shares with its rivals unless it is far ahead of them.
+ */
+export function chooseWithNetwork(entries: Entry[], task: Task, settings: AnySettings): Choice {
+  const choice = choose(entries, task, settings);
+  const rivals = entries.slice(0, -1);
+  if (rivals.length === 0 || choice.entries.some((entry) => rivals.includes(entry))) return choice;
+  const even = blend(entries, task, settings, [...rivals.map(() => 0.5 / rivals.length), 0.5])!;
+  return even.loss < CLEAR_LEAD * choice.loss ? even : choice;
 }

@@ -22,7 +22,7 @@ import {
   type StoredModel,
 } from '@covtinet/core';
 import { narrow, type AutoSettings, type Candidate } from './candidates.js';
-import { alone, choose, onFirst, type Choice, type Entry } from './choose.js';
+import { alone, choose, chooseWithNetwork, onFirst, type Choice, type Entry } from './choose.js';
 import { linearSeconds, planNetwork, sizeOfTask, type DataSize } from './costs.js';
 
 /** Folds are scored until they hold this many texts. */
@@ -185,7 +185,7 @@ class Search {
     const task = this.#forNetwork(false);
     const network = await this.#try('covtinet', task, passes, () => seconds);
     const rivals = leader?.entries.map((entry) => onFirst(entry, task.valid.texts.length)) ?? [];
-    const choice = choose([...rivals, network], this.task, this.settings);
+    const choice = chooseWithNetwork([...rivals, network], this.task, this.settings);
     if (!choice.entries.includes(network)) return undefined;
     if (!task.isSplit || seconds > this.#secondsLeft) return choice;
 
