@@ -178,7 +178,7 @@ test.each([
     { examples: labels.map((label) => ({ text: 'a text', label })) },
     sharedOptions.parse({}),
   );
-  expect(withLabelNames(task).train.texts.slice(2)).toEqual(names);
+  expect(withLabelNames(task).train.texts.slice(labels.length)).toEqual(names);
 });
 
 test('a plan keeps to its budget by reading fewer texts, and never by the clock', () => {
