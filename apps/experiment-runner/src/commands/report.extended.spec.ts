@@ -78,5 +78,6 @@ test.each([
 });
 
 test('a label that looks like a formula stays text in the CSV tables', () => {
-  expect(readFileSync(path('study/report/tables/scores-by-label.csv'), 'utf8')).toMatch(/,"?'=1\+1/);
+  const table = readFileSync(path('study/report/tables/scores-by-label.csv'), 'utf8');
+  expect(table).toContain(`,"'\u2060=1+1",`);
 });
