@@ -2,18 +2,23 @@ import { prestart } from '@covtinet/classify/prestart';
 import { Command, CommanderError } from 'commander';
 import { createRequire } from 'node:module';
 import * as adapt from './commands/adapt.js';
+import * as audit from './commands/audit.js';
 import * as corpus from './commands/corpus.js';
 import * as doctor from './commands/doctor.js';
 import * as embed from './commands/embed.js';
 import * as encode from './commands/encode.js';
 import * as ensemble from './commands/ensemble.js';
 import * as evaluate from './commands/evaluate.js';
+import * as explain from './commands/explain.js';
 import * as exporting from './commands/export.js';
 import * as normalize from './commands/normalize.js';
 import * as opinion from './commands/opinion.js';
 import * as predict from './commands/predict.js';
 import * as quickstart from './commands/quickstart.js';
 import * as run from './commands/run.js';
+import * as serve from './commands/serve.js';
+import * as shrink from './commands/shrink.js';
+import * as suggest from './commands/suggest.js';
 import * as train from './commands/train.js';
 import * as vectors from './commands/vectors.js';
 import { exitCodeOf } from './failure.js';
@@ -27,9 +32,14 @@ for (const command of [
   train,
   evaluate,
   predict,
+  explain,
+  audit,
+  suggest,
   encode,
   ensemble,
+  shrink,
   exporting,
+  serve,
   adapt,
   normalize,
   embed,
@@ -52,7 +62,7 @@ process.stderr.on('error', () => undefined);
 program.hook('preAction', (_, command) => void (display.reword = flagNamer(command)));
 
 // These commands need a model's thread, which can load while they do.
-if (['train', 'evaluate', 'predict', 'opinion'].includes(process.argv[2])) prestart();
+if (['train', 'evaluate', 'predict', 'explain', 'suggest', 'opinion'].includes(process.argv[2])) prestart();
 
 completeFlags(process.argv.slice(2))
   .then(() => program.parseAsync())
