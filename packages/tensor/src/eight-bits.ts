@@ -13,6 +13,7 @@ export interface EightBitMatrix {
 
 /** Smaller matrices gain nothing, and output layers are better kept exact. */
 const MIN_WEIGHTS = 2 ** 16;
+const LIMIT = 127;
 const SCALES = '.scales';
 
 export const isLargeMatrix = (shape: readonly number[]): boolean =>
@@ -21,8 +22,8 @@ export const isLargeMatrix = (shape: readonly number[]): boolean =>
 /** A page has no shared memory unless it is isolated. */
 const allocate = (bytes: number): ArrayBufferLike => new (globalThis.SharedArrayBuffer ?? ArrayBuffer)(bytes);
 
-/** Each row is rounded to whole numbers within ±`limit`, times a scale of its own. */
-export function quantizeRows({ data, shape }: Value, limit = 127): EightBitMatrix {
+/** Each row is rounded to whole numbers within ±127, times a scale of its own. */
+export function quantizeRows({ data, shape }: Value): EightBitMatrix {
   const [rows, width] = shape;
   const codes = new Int8Array(allocate(data.length));
   const scales = new Float32Array(allocate(4 * rows));
@@ -33,8 +34,8 @@ export function quantizeRows({ data, shape }: Value, limit = 127): EightBitMatri
       const size = Math.abs(data[at]);
       if (size > largest) largest = size;
     }
-    scales[row] = largest / limit;
-    const factor = largest > 0 ? limit / largest : 0;
+    scales[row] = largest / LIMIT;
+    const factor = largest > 0 ? LIMIT / largest : 0;
     for (let at = row * width; at < end; at++) codes[at] = Math.floor(data[at] * factor + 0.5);
   }
   return { shape, codes, scales };

@@ -8,12 +8,6 @@ import { lower } from './lowerings.js';
 import { lowerQuantized, quantizable } from './quantized.js';
 import { SegmentSumRewriter } from './segment-sum.js';
 
-/**
- * Processors without VNNI add pairs of products in 16 bits, which larger weights could overflow. Our own sessions
- * guard against that, but another program's may not.
- */
-const PORTABLE_LIMIT = 63;
-
 export interface EmitOptions {
   /** The weights to store in the model. Each run feeds the others. */
   fixed: StoredWeights;
@@ -46,10 +40,10 @@ export function prepare(outputs: readonly Tensor[], options: EmitOptions): Prepa
     const weight = device === 'cpu' ? quantizable(tensor) : undefined;
     return weight && isFixed(weight) && (int8 || eightBitMatrix(fixed, nameOf(weight))) ? weight : undefined;
   };
-  const inEightBits = (weight: Tensor, limit?: number): EightBitMatrix => {
+  const inEightBits = (weight: Tensor): EightBitMatrix => {
     const stored = eightBitMatrix(fixed, nameOf(weight));
-    if (stored && !limit && sameShape(stored.shape, weight.shape)) return stored;
-    return quantizeRows(weightFor(weight, nameOf(weight), fixed), limit);
+    if (stored && sameShape(stored.shape, weight.shape)) return stored;
+    return quantizeRows(weightFor(weight, nameOf(weight), fixed));
   };
   const rewriter = new SegmentSumRewriter();
   const rewritten = new Map<Tensor, Tensor>();
@@ -71,8 +65,7 @@ export function prepare(outputs: readonly Tensor[], options: EmitOptions): Prepa
     if (operation.type === 'parameter') return graph.constant(weightFor(tensor, operation.name, fixed));
     const weight = eightBitWeight(tensor);
     if (!weight) return lower(graph, inputs, tensor);
-    const limit = portable && operation.type !== 'gather' ? PORTABLE_LIMIT : undefined;
-    const matrix = { name: nameOf(weight), weight: () => inEightBits(weight, limit), portable };
+    const matrix = { name: nameOf(weight), weight: () => inEightBits(weight), portable };
     return lowerQuantized(graph, tensor, matrix, inputs);
   }
   return {

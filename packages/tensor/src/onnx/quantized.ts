@@ -16,6 +16,16 @@ export function quantizable({ operation, inputs }: Tensor): Tensor | undefined {
 const toFloat = (graph: GraphWriter, x: string): string =>
   graph.operator('Cast', [x], { to: DATA_TYPES.float32 });
 
+/**
+ * The codes plus 128. Without VNNI, products with signed bytes can overflow. Our own sessions guard against that, but
+ * another program's may not.
+ */
+function unsigned(codes: Int8Array): Uint8Array {
+  const bytes = new Uint8Array(codes);
+  for (let at = 0; at < bytes.length; at++) bytes[at] ^= 128;
+  return bytes;
+}
+
 /** `others` are the operation's inputs without the weight. A `portable` graph has only standard operators. */
 export function lowerQuantized(
   graph: GraphWriter,
@@ -27,7 +37,7 @@ export function lowerQuantized(
   const [codes, scales] = graph.once(`${isTable ? 'table' : 'product'} of ${name}`, () => {
     const { shape, codes, scales } = weight();
     return [
-      graph.constant({ data: codes, shape }),
+      graph.constant({ data: portable && !isTable ? unsigned(codes) : codes, shape }),
       graph.constant({ data: scales, shape: isTable ? [shape[0], 1] : [shape[0]] }),
     ];
   });
@@ -54,7 +64,7 @@ export function lowerQuantized(
   // ONNX Runtime's own operator scales each block of the product while it is still in the cache.
   const product = portable
     ? graph.operator('Mul', [
-        toFloat(graph, graph.operator('MatMulInteger', [bytes, columns, middle])),
+        toFloat(graph, graph.operator('MatMulInteger', [bytes, columns, middle, middle])),
         scales,
       ])
     : graph.operator('com.microsoft.MatMulIntegerToFloat', [bytes, columns, graph.scalar(1), scales, middle]);
