@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import type { NamedArrays } from './arrays.js';
 
+/** Of folders and bundles alike. */
+export const FORMAT_VERSION = 2;
+/** How deep ensembles may lie within ensembles, which also ends a folder that links to itself. */
+export const MAX_NESTING = 16;
+export const MAX_MEMBERS = 10_000;
+
+/** It names a file, so it cannot lead out of a folder. */
+export const partName = z.string().regex(/^[\w-]+$/);
+
 const numbers = z.array(z.number());
 const facts = z.record(z.string(), z.unknown());
 
@@ -28,7 +37,7 @@ export const manifestSchema = z.object({
 export type Calibration = z.output<typeof calibrationSchema>;
 export type Manifest = z.output<typeof manifestSchema>;
 
-/** A model as data: what a folder holds. */
+/** A model as data: what a folder or a bundle holds. */
 export interface StoredModel {
   manifest: Manifest;
   parts: Record<string, NamedArrays>;

@@ -10,6 +10,10 @@ const hex = (sum: number): string => sum.toString(16).padStart(8, '0');
 
 /** Of the file that these pieces make. */
 export async function checksumOf(pieces: readonly Uint8Array[]): Promise<string> {
+  return hex(await crcOf(pieces));
+}
+
+export async function crcOf(pieces: readonly Uint8Array[]): Promise<number> {
   let sum = 0;
   let sinceTurn = 0;
   for (const piece of pieces) {
@@ -19,7 +23,7 @@ export async function checksumOf(pieces: readonly Uint8Array[]): Promise<string>
       if ((sinceTurn += slice.length) >= SLICE) sinceTurn = await setImmediate(0);
     }
   }
-  return hex(sum);
+  return sum;
 }
 
 /** An object as JSON, whose last field is the checksum of all the bytes before it. */

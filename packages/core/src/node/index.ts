@@ -2,18 +2,12 @@ export { explainFileError } from './file-errors.js';
 export { checkModelOutput, memberFolders, readManifest, readModel, writeModel } from './model-folder.js';
 export { checkOutput, writeAtomically } from './output.js';
 export type { OutputRules } from './output.js';
-export {
-  bytesOf,
-  damaged,
-  ELEMENT_BYTES,
-  readLayout,
-  readRange,
-  readSafetensors,
-  writeSafetensors,
-} from './safetensors.js';
+export { bytesOf, damaged, ELEMENT_BYTES, readLayout } from '../safetensors.js';
+export { readRange, readSafetensors, writeSafetensors } from './safetensors.js';
+export { bundleBytes, checkBundleOutput, writeBundle } from './bundle-file.js';
 export { checkExportOutput, writeExport } from './export-folder.js';
 export type { ExportFiles } from './export-folder.js';
-export type { RawTensor, TensorPlace } from './safetensors.js';
+export type { RawTensor, TensorPlace } from '../safetensors.js';
 export { Checkpoint, removeCheckpoint, withCheckpoint } from './checkpoint.js';
 export type { Resumable } from './checkpoint.js';
 export { lockPath } from './lock.js';

@@ -5,29 +5,36 @@ import type { NamedArrays } from '../arrays.js';
 import type { Classifier } from '../classifier.js';
 import { InputError } from '../errors.js';
 import { describeIssues } from '../options.js';
-import { fitsLabels, manifestSchema, type StoredModel } from '../stored-model.js';
+import { safetensorsBytes } from '../safetensors.js';
+import {
+  fitsLabels,
+  FORMAT_VERSION,
+  manifestSchema,
+  MAX_MEMBERS,
+  MAX_NESTING,
+  partName,
+  type StoredModel,
+} from '../stored-model.js';
+import { readBundle } from './bundle-file.js';
 import { checksumOf, sealJson, isSealBroken } from './checksum.js';
 import { explainFileError } from './file-errors.js';
 import { lockPath } from './lock.js';
 import { fromFormat1 } from './model-migrations.js';
 import { checkOutput, writeAtomically, type OutputRules } from './output.js';
-import { readSafetensors, safetensorsBytes } from './safetensors.js';
+import { readSafetensors } from './safetensors.js';
 
 const FORMAT = 'covtinet-model';
-const FORMAT_VERSION = 2;
 const MANIFEST = 'model.json';
 const MAX_MANIFEST_BYTES = 64 * 2 ** 20;
-/** How deep ensembles may lie within ensembles, which also ends a folder that links to itself. */
-const MAX_NESTING = 16;
 
 const storedSchema = manifestSchema
   .extend({
-    /** Names of the safetensors files, without the extension. They cannot lead out of the folder. */
-    parts: z.array(z.string().regex(/^[\w-]+$/)),
+    /** Names of the safetensors files, without the extension. */
+    parts: z.array(partName),
     /** Part → the checksum of its file. */
     checksums: z.record(z.string(), z.string()).optional(),
     /** How many whole models lie in folders of their own within this one. */
-    members: z.int().min(0).max(10_000).default(0),
+    members: z.int().min(0).max(MAX_MEMBERS).default(0),
   })
   .refine(fitsLabels, 'a list of numbers does not fit the labels');
 
@@ -123,8 +130,13 @@ export async function readManifest(folder: string): Promise<z.output<typeof stor
   return result.data;
 }
 
-/** Reads a model folder into memory that worker threads can share. Nothing in the folder is run. */
-export async function readModel(folder: string, nesting = 0): Promise<StoredModel> {
+/** Reads a model folder or a bundle into memory that worker threads can share. Nothing in it is run. */
+export async function readModel(path: string): Promise<StoredModel> {
+  const facts = await stat(path).catch(() => undefined);
+  return facts?.isFile() ? readBundle(path) : readFolder(path, 0);
+}
+
+async function readFolder(folder: string, nesting: number): Promise<StoredModel> {
   if (nesting > MAX_NESTING)
     throw new InputError('too-large', `Ensembles may be nested ${MAX_NESTING} deep at most.`, {
       file: folder,
@@ -138,6 +150,6 @@ export async function readModel(folder: string, nesting = 0): Promise<StoredMode
   };
   const model: StoredModel = { manifest, parts: Object.fromEntries(await Promise.all(parts.map(read))) };
   for (const path of memberFolders(folder, { members }))
-    (model.members ??= []).push(await readModel(path, nesting + 1));
+    (model.members ??= []).push(await readFolder(path, nesting + 1));
   return model;
 }
