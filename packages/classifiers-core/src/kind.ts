@@ -60,6 +60,23 @@ export interface ExportRequest extends RunControl {
   texts?: Iterable<string>;
 }
 
+/** A kind's share of an export. */
+export interface Exported {
+  /** As `writeExport` takes them. */
+  files: Record<string, Uint8Array | string | object>;
+  /**
+   * For the Python package that goes with the files: the module that gives their calibrated logits, and all that it
+   * needs to know. `reading` and `features` say how texts become tokens and n-grams.
+   */
+  python: { scorer: string; reading?: TextReading; features?: TextReading; [fact: string]: unknown };
+}
+
+interface TextReading {
+  normalize: string;
+  stopWords?: boolean | readonly string[];
+  [setting: string]: unknown;
+}
+
 /** How a kind differs from the usual. */
 interface Traits<Settings> {
   /** Whether it learns from `softLabels`. If not, they are refused. Every kind honours the rows' weights. */

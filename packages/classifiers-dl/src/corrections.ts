@@ -6,12 +6,12 @@ import { NgramHasher } from '@covtinet/embeddings-core/lookup';
 import { gather, input, multiply, segmentSum, type Feeds, type Tensor } from '@covtinet/tensor/graph';
 import { zeros, type Scope } from '@covtinet/training/scoring';
 
-const NGRAMS = { minN: 2, maxN: 5, buckets: 2 ** 21 };
+export const NGRAMS = { minN: 2, maxN: 5, buckets: 2 ** 21 };
 const WIDTH = 32;
 /** With `WIDTH`, this keeps the table within 34 MB. */
 const MAX_ROWS = 2 ** 18;
 /** Longer tokens, such as links, are read only this far. */
-const MAX_WORD_LENGTH = 40;
+export const MAX_WORD_LENGTH = 40;
 
 const hasher = new NgramHasher(NGRAMS);
 const bucketsOf = (word: string): Int32Array => hasher.bucketsOf(word.slice(0, MAX_WORD_LENGTH));

@@ -1,7 +1,7 @@
 // scores = bias + likeness(text, anchors) · anchorWeights + n-grams · ngramWeights
 import { featureSettings, openFeatures } from '@covtinet/classifiers-classic/features';
 import type { Engine, Scorer } from '@covtinet/classifiers-core';
-import { InputError, parseStored, type StoredModel } from '@covtinet/core';
+import { InputError, parseStored, type Manifest, type StoredModel } from '@covtinet/core';
 import { presetOption } from '@covtinet/task';
 import { readWords } from '@covtinet/task/presets';
 import {
@@ -28,6 +28,16 @@ const descriptionSchema = z.object({
   settings: z.object({ encoder: z.record(z.string(), z.unknown()) }),
 });
 
+export const describedBy = (manifest: Manifest): z.output<typeof descriptionSchema> =>
+  parseStored(descriptionSchema, manifest);
+
+/** [texts, classes]: the scores without the n-grams' part, from standardised vectors. */
+export function kernelScores(vectors: Tensor, weight: (name: string) => Tensor): Tensor {
+  const cosines = matmul(vectors, weight('anchors'), { transposeB: true }); // [texts, anchors]
+  const likeness = exp(multiply(subtract(cosines, 1), SHARPNESS));
+  return add(matmul(likeness, weight('anchorWeights')), weight('bias'));
+}
+
 /** A letter of Linear B, which no vocabulary has. */
 const UNKNOWN_LETTER = '\u{10000}';
 
@@ -53,7 +63,7 @@ export async function openEncoderModel(
   { manifest, parts }: StoredModel,
   engine: Engine<Backend>,
 ): Promise<Scorer> {
-  const { preprocessing, settings } = parseStored(descriptionSchema, manifest);
+  const { preprocessing, settings } = describedBy(manifest);
   const { normalize, maxLength } = preprocessing;
   const classes = manifest.labels.length;
   const backend = await engine.backend();
@@ -70,9 +80,8 @@ export async function openEncoderModel(
     matmul(vectors, weight(name), { transposeB: true });
   const all = input('vectors', ['texts', layers.length * encoder.width]);
   const top = input('top', ['texts', encoder.width]);
-  const likeness = exp(multiply(subtract(cosines(all, 'anchors'), 1), SHARPNESS)); // [texts, anchors]
   const outputs = [
-    add(matmul(likeness, weight('anchorWeights')), weight('bias')),
+    kernelScores(all, weight),
     max(cosines(top, 'centroids'), 1),
     max(cosines(top, 'topAnchors'), 1),
   ];
