@@ -21,7 +21,10 @@ export function scoreRows(
   return { scores, blank };
 }
 
-export async function openClassic(learner: Learner, { manifest, parts }: StoredModel): Promise<Scorer> {
+export async function openClassic(
+  learner: Pick<Learner, 'open'>,
+  { manifest, parts }: StoredModel,
+): Promise<Scorer> {
   const preprocessing = parseStored(featureSettings, manifest.preprocessing);
   const featuresOf = await openFeatures(parts, preprocessing);
   const classes = manifest.labels.length;

@@ -1,7 +1,10 @@
 import { InputError, parseOptions, withoutUndefined } from '@covtinet/core';
 import type { AnyKind, AnySettings } from './kind.js';
 
-export function findKind(kinds: readonly AnyKind[], model: unknown): AnyKind | undefined {
+export function findKind<Kind extends { name: string }>(
+  kinds: readonly Kind[],
+  model: unknown,
+): Kind | undefined {
   const [prefix] = /^[^:]+:(?=.)/.exec(String(model)) ?? [];
   return kinds.find(({ name }) => (prefix ? name.startsWith(prefix) : name === model));
 }

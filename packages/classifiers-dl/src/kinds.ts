@@ -5,6 +5,7 @@ import type { Backend } from '@covtinet/tensor';
 import { NETWORK_TRAITS, networkFitOptions } from '@covtinet/training/options';
 import type { z } from 'zod';
 import type { Architecture, Body } from './architectures/architecture.js';
+import { BODIES } from './architectures/bodies.js';
 import { commonSettings, preprocessingSettings, sizeSettings, vectorSettings } from './settings.js';
 
 export type { Architecture, Body };
@@ -82,15 +83,12 @@ export function networkKind<const Name extends string, Sizes extends z.ZodRawSha
 }
 
 const { kernels, filters, depth, units } = sizeSettings.shape;
-const acnn = async (): Promise<Architecture> => (await import('./architectures/acnn.js')).acnn;
-const recurrent = (form: 'lstm' | 'bilstm' | 'attentiveBilstm') => async (): Promise<Architecture> =>
-  (await import('./architectures/recurrent.js'))[form];
 
 export const NETWORK_KINDS = [
   networkKind({
     name: 'covtinet',
     about: 'fused, attended GloVe and fastText vectors under an attention CNN',
-    architecture: acnn,
+    ...BODIES.covtinet,
     sizes: { kernels, filters },
     embeddings: ['glove', 'fasttext'],
     defaults: { positionEncoding: true, attention: true },
@@ -98,49 +96,46 @@ export const NETWORK_KINDS = [
   networkKind({
     name: 'cnn',
     about: 'convolutions of several widths over word vectors',
-    architecture: async () => (await import('./architectures/cnn.js')).cnn,
+    ...BODIES.cnn,
     sizes: { kernels, filters },
   }),
   networkKind({
     name: 'acnn',
     about: 'a CNN with attention over its pooled features',
-    architecture: acnn,
+    ...BODIES.acnn,
     sizes: { kernels, filters },
   }),
   networkKind({
     name: 'dcnn',
     about: 'a stack of convolutions',
-    architecture: async () => (await import('./architectures/dcnn.js')).dcnn,
+    ...BODIES.dcnn,
     sizes: { filters, depth },
   }),
   networkKind({
     name: 'vdcnn',
     about: 'residual blocks of convolutions',
-    architecture: async () => (await import('./architectures/vdcnn.js')).vdcnn,
+    ...BODIES.vdcnn,
     sizes: withDefaults({ filters, depth }, { filters: 64, depth: 4 }),
     defaults: { dropout: 0.2 },
   }),
   networkKind({
     name: 'lstm',
     about: 'an LSTM over word vectors',
-    architecture: recurrent('lstm'),
+    ...BODIES.lstm,
     sizes: { units },
-    groups: 2,
   }),
   networkKind({
     name: 'bilstm',
     about: 'an LSTM in both directions',
-    architecture: recurrent('bilstm'),
+    ...BODIES.bilstm,
     sizes: { units },
-    groups: 2,
   }),
   networkKind({
     name: 'a-bilstm',
     about: "a BiLSTM with attention over each direction's states",
-    architecture: recurrent('attentiveBilstm'),
+    ...BODIES['a-bilstm'],
     sizes: { units },
     embeddings: ['word2vec'],
     defaults: { batchSize: 50 },
-    groups: 2,
   }),
 ] as const;

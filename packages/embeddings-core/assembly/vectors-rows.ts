@@ -33,16 +33,6 @@ export function toHalves(row: usize, halves: usize, width: usize): void {
   }
 }
 
-export function fromHalves(halves: usize, row: usize, width: usize): void {
-  // Widening with the sign and masking leaves sign, exponent and mantissa in place.
-  const mask = i32x4.splat(0x8fffe000);
-  const bias = i32x4.splat((127 + 112) << 23);
-  for (let at: usize = 0; at < width; at += 4) {
-    const bits = v128.and(i32x4.shl(v128.load16x4_s(halves + 2 * at), 13), mask);
-    v128.store(row + 4 * at, f32x4.mul(bits, bias));
-  }
-}
-
 // Four-bit codes stand for (code - 7.5) × step. Four bytes hold values 0–3 low and values 4–7 high.
 
 function codesOf(values: v128, step: f32): v128 {
@@ -56,18 +46,5 @@ export function toCodes(row: usize, codes: usize, step: f32, width: usize): void
     const both = v128.or(low, i32x4.shl(codesOf(v128.load(row + 4 * at, 16), step), 4));
     const narrow = i16x8.narrow_i32x4_u(both, both);
     v128.store32_lane(codes + at / 2, i8x16.narrow_i16x8_u(narrow, narrow), 0);
-  }
-}
-
-function addLevels(sum: usize, codes: v128, step: f32): void {
-  const levels = f32x4.sub(f32x4.convert_i32x4_s(codes), f32x4.splat(7.5));
-  v128.store(sum, f32x4.add(v128.load(sum), f32x4.mul(levels, f32x4.splat(step))));
-}
-
-export function addCodes(sum: usize, codes: usize, step: f32, width: usize): void {
-  for (let at: usize = 0; at < width; at += 8) {
-    const both = i32x4.extend_low_i16x8_u(v128.load8x8_u(codes + at / 2));
-    addLevels(sum + 4 * at, v128.and(both, i32x4.splat(15)), step);
-    addLevels(sum + 4 * at + 16, i32x4.shr_u(both, 4), step);
   }
 }

@@ -1,41 +1,9 @@
-import {
-  defineKind,
-  fitModel,
-  openModel,
-  settingsFor,
-  sharedOptions,
-  type Answers,
-  type Scored,
-} from '@covtinet/classifiers-core';
-import { InputError, note, parseStored, stateOf, withDefaults, type StoredModel } from '@covtinet/core';
+import { defineKind, fitModel, settingsFor, sharedOptions } from '@covtinet/classifiers-core';
+import { InputError, note, stateOf, withDefaults, type StoredModel } from '@covtinet/core';
 import { z } from 'zod';
-import { ballotOf, voteOptions, type Ballot } from './ballot.js';
+import { ballotOf, voteOptions } from './ballot.js';
 import { weightsFor } from './rules.js';
-
-const logOf = (probability: number): number => Math.log(Math.max(probability, Number.MIN_VALUE));
-
-/** The vote on each text, as the logits whose probabilities it is. A text is as typical as the first member finds it. */
-export function scoreVote(
-  { count, description: { labels, multiLabel } }: Ballot,
-  answers: Answers[],
-): Scored {
-  const texts = [...answers[0].probabilities.keys()];
-  const scores = new Float64Array(texts.length * labels.length);
-  for (const text of texts) {
-    const shares = count(answers.map(({ probabilities }) => probabilities[text]));
-    scores.set(
-      shares.map((share) => logOf(share) - (multiLabel ? logOf(1 - share) : 0)),
-      text * labels.length,
-    );
-  }
-  // Members that remark on the same text are heard once.
-  const remarks: Record<string, number[]> = {};
-  for (const [remark, about] of answers.flatMap((answer) => Object.entries(answer.remarks)))
-    remarks[remark] = [...new Set([...(remarks[remark] ?? []), ...about])];
-  const blank = answers.map((answer) => new Set(answer.blank)).reduce((a, b) => a.intersection(b));
-  const familiarity = answers.find((answer) => answer.familiarity)?.familiarity;
-  return { scores, remarks, blank: [...blank], typicality: familiarity, familiarity };
-}
+import { openVote, scoreVote } from './scoring.js';
 
 /** A vote of stored models, as one. */
 export function storedVote(members: StoredModel[], settings: z.output<typeof voteOptions>): StoredModel {
@@ -83,17 +51,7 @@ export const ensembleKind = defineKind({
     return { manifest: { ...manifest, seed: settings.seed, dataHash: task.dataHash }, parts: {}, members };
   },
 
-  async open({ manifest, members = [] }, engine) {
-    const ballot = ballotOf(
-      members.map((member) => member.manifest),
-      parseStored(voteOptions, manifest.settings),
-    );
-    const predictors = await Array.fromAsync(members, (member) => openModel(member, engine));
-    return {
-      score: async (texts) =>
-        scoreVote(ballot, await Array.fromAsync(predictors, (predict) => predict(texts))),
-    };
-  },
+  open: openVote,
 });
 
-export { ballotOf, voteOptions };
+export { ballotOf, scoreVote, voteOptions };

@@ -92,7 +92,7 @@ function toFront(members: Int32Array, marks: Uint8Array): Int32Array {
   return members.subarray(0, size);
 }
 
-const open: Learner['open'] = (arrays, { width, classes, multiLabel }) => {
+export const openTrees: Learner['open'] = (arrays, { width, classes, multiLabel }) => {
   const [columns, thresholds, links, leaves, roots] = [
     'columns',
     'thresholds',
@@ -127,12 +127,12 @@ const open: Learner['open'] = (arrays, { width, classes, multiLabel }) => {
 };
 
 export const tree: Learner = {
-  open,
+  open: openTrees,
   fit: (problem) => grow(problem, { trees: 1, tries: problem.rows.width, resample: false }),
 };
 
 export const forest: Learner = {
-  open,
+  open: openTrees,
   fit: (problem) =>
     grow(problem, { trees: problem.settings.trees, tries: Math.sqrt(problem.rows.width), resample: true }),
 };

@@ -3,6 +3,7 @@ import { loadKernel, wasmMemory } from '@covtinet/core/kernel';
 import files from '../../dist/vectors-files.wasm.js';
 import products from '../../dist/vectors-products.wasm.js';
 import rows from '../../dist/vectors-rows.wasm.js';
+import { roundUp } from './padding.js';
 
 /** The exports of `assembly/vectors-*.ts`, which documents them. Addresses are in bytes. */
 export interface Kernels {
@@ -18,9 +19,7 @@ export interface Kernels {
     scale(from: number, to: number, factor: number, width: number): void;
     largest(row: number, width: number): number;
     toHalves(row: number, halves: number, width: number): void;
-    fromHalves(halves: number, row: number, width: number): void;
     toCodes(row: number, codes: number, step: number, width: number): void;
-    addCodes(sum: number, codes: number, step: number, width: number): void;
   };
   products: {
     normalize(row: number, width: number): number;
@@ -42,11 +41,6 @@ const KERNELS = { files, products, rows };
 const FIRST_FREE_BYTE = 4096;
 const CACHE_LINE = 64;
 const MAX_BYTES = 2 ** 32 - 2 ** 16;
-
-export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
-
-/** The length to which the kernels pad a row. */
-export const widthOf = (dim: number): number => roundUp(dim, 8);
 
 /** Starts a kernel on a memory of its own, with zeroed regions of the given sizes in bytes. */
 export function openKernel<Name extends keyof Kernels, Region extends string>(

@@ -1,5 +1,6 @@
 import { BucketIndex } from './bucket-index.js';
-import { openKernel, widthOf, type Workspace } from './kernels.js';
+import { openKernel, type Workspace } from './kernels.js';
+import { widthOf } from './padding.js';
 import { NgramHasher, type NgramSettings } from './ngrams.js';
 import type { RowTable } from './row-table.js';
 

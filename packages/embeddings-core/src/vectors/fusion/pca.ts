@@ -1,6 +1,7 @@
 import { InputError } from '@covtinet/core';
 import { inSteps } from '../in-steps.js';
-import { openKernel, roundUp, widthOf } from '../kernels.js';
+import { openKernel } from '../kernels.js';
+import { roundUp, widthOf } from '../padding.js';
 
 /** A row's components are `(row - mean) · basis`. */
 export interface Pca {

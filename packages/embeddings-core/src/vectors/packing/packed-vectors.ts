@@ -1,7 +1,7 @@
 import { InputError, sizeOf, type NamedArrays, type NumberArray } from '@covtinet/core';
 import { BucketIndex } from '../bucket-index.js';
-import { openKernel, widthOf, type Workspace } from '../kernels.js';
 import { NgramHasher } from '../ngrams.js';
+import { widthOf } from '../padding.js';
 import { respell } from '../spelling.js';
 import { hashWord } from '../word-index.js';
 
@@ -33,21 +33,23 @@ function take<Data extends NumberArray>(
   return data;
 }
 
-/** Looks words up in the arrays that `packVectors` made, in place: opening builds no table of words. */
+/**
+ * Looks words up in the arrays that `packVectors` made, in place: opening builds no table of words.
+ * It uses no Wasm, which edge workers may not compile.
+ */
 export class PackedVectors {
   readonly dim: number;
-  readonly #halves: Uint16Array;
+  readonly #halves: Float16Array;
   readonly #units: Uint16Array;
   readonly #starts: Int32Array;
   readonly #slots: Int32Array;
   readonly #subwords?: PackedSubwords;
-  readonly #work: Workspace<'rows', 'row' | 'packed'>;
-  readonly #row: Float32Array;
-  readonly #packedHalves: Uint16Array;
-  readonly #packedCodes: Uint8Array;
+  /** Padded as the codes are. */
+  readonly #sum: Float32Array;
 
   constructor(arrays: NamedArrays) {
-    this.#halves = take(arrays, 'rows', Uint16Array, undefined, undefined);
+    const bits = take(arrays, 'rows', Uint16Array, undefined, undefined);
+    this.#halves = new Float16Array(bits.buffer, bits.byteOffset, bits.length);
     const [count, dim] = arrays.rows.shape;
     if (dim < 1) throw damaged('rows');
     this.dim = dim;
@@ -59,26 +61,17 @@ export class PackedVectors {
     // Probing needs a power of two, and ends at an empty slot.
     if (this.#slots.length & (this.#slots.length - 1) || !this.#slots.includes(0)) throw damaged('wordSlots');
     if (arrays.ngrams || arrays.bucketIds) this.#subwords = openSubwords(arrays, dim);
-
-    const { buffer, at } = (this.#work = openKernel('rows', {
-      row: 4 * widthOf(dim),
-      packed: 2 * widthOf(dim),
-    }));
-    this.#row = new Float32Array(buffer, at.row, dim);
-    this.#packedHalves = new Uint16Array(buffer, at.packed, dim);
-    this.#packedCodes = new Uint8Array(buffer, at.packed, widthOf(dim) / 2);
+    this.#sum = new Float32Array(widthOf(dim));
   }
 
   /** Writes the word's vector to `out` at `offset`. False, with zeros, if nothing is known of the word. */
   lookup(word: string, out: Float32Array, offset: number): boolean {
-    const { kernel, at } = this.#work;
+    const { dim } = this;
     const index = this.#indexOf(word);
-    if (index >= 0) {
-      this.#packedHalves.set(this.#halves.subarray(index * this.dim, (index + 1) * this.dim));
-      kernel.fromHalves(at.packed, at.row, widthOf(this.dim));
-    }
     const found = index >= 0 || this.#compose(word);
-    out.set(this.#row, offset);
+    const row = index >= 0 ? this.#halves : this.#sum;
+    const start = Math.max(0, index) * dim;
+    for (let column = 0; column < dim; column++) out[offset + column] = row[start + column];
     return found;
   }
 
@@ -106,21 +99,28 @@ export class PackedVectors {
   }
 
   #compose(word: string): boolean {
-    this.#row.fill(0);
+    this.#sum.fill(0);
     if (!this.#subwords) return false;
     const { hasher, composedNukta, stored, codes, steps } = this.#subwords;
-    const { kernel, at } = this.#work;
-    const width = widthOf(this.dim);
     const buckets = hasher.bucketsOf(respell(word, composedNukta));
     let found = false;
     for (const bucket of buckets) {
       const position = stored.positionOf(bucket);
       if (position < 0) continue;
-      this.#packedCodes.set(codes.subarray((position * width) / 2, ((position + 1) * width) / 2));
-      kernel.addCodes(at.row, at.packed, steps[position] / buckets.length, width);
+      addCodes(this.#sum, codes, position, Math.fround(steps[position] / buckets.length));
       found = true;
     }
     return found;
+  }
+}
+
+/** A four-bit code stands for (code − 7.5) · step. Four bytes hold values 0–3 low and values 4–7 high. */
+function addCodes(sum: Float32Array, codes: Uint8Array, row: number, step: number): void {
+  for (let column = 0, at = (row * sum.length) / 2; column < sum.length; column += 4) {
+    for (const end = column + 4; column < end; column++, at++) {
+      sum[column] += Math.fround(((codes[at] & 15) - 7.5) * step);
+      sum[column + 4] += Math.fround(((codes[at] >> 4) - 7.5) * step);
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 import { InputError, type NamedArrays, type NumberArray, type ShapedArray } from '@covtinet/core';
-import { openKernel, widthOf, type Workspace } from '../kernels.js';
+import { openKernel, type Workspace } from '../kernels.js';
+import { widthOf } from '../padding.js';
 import type { NgramSettings } from '../ngrams.js';
 import { buildSlots } from '../word-index.js';
 

@@ -1,4 +1,5 @@
-import { openKernel, widthOf, type Workspace } from '../kernels.js';
+import { openKernel, type Workspace } from '../kernels.js';
+import { widthOf } from '../padding.js';
 
 /** Composes many words in one pass over a model's rows, by adding each row to the words that use it. */
 export class WordSums {

@@ -1,5 +1,6 @@
 import { InputError } from '@covtinet/core';
-import { openKernel, roundUp, widthOf, type Workspace } from '../kernels.js';
+import { openKernel, type Workspace } from '../kernels.js';
+import { roundUp, widthOf } from '../padding.js';
 
 /** Candidates at a time: their rows and their cosines with a thousand queries fit a level 2 cache. */
 export const BLOCK = 128;
