@@ -56,7 +56,12 @@ export async function packBundle(model: StoredModel, crc32: Crc32): Promise<Uint
   const entries = depthFirst(model).map(({ manifest, parts, members = [] }, index): Entry => {
     for (const [part, arrays] of Object.entries(parts))
       for (const [name, array] of Object.entries(arrays)) tensors[`${index}/${part}/${name}`] = array;
-    return { manifest, parts: Object.keys(parts), members: members.length };
+    // A bundle is made to be published, and the digest tells of the training texts.
+    return {
+      manifest: { ...manifest, digest: undefined },
+      parts: Object.keys(parts),
+      members: members.length,
+    };
   });
   const body = safetensorsBytes(tensors, { models: JSON.stringify(entries) });
   const length = body.reduce((total, piece) => total + piece.length, PREAMBLE_BYTES);

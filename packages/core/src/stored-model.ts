@@ -32,6 +32,8 @@ export const manifestSchema = z.object({
   dataHash: z.string(),
   /** How training went. Nothing in it is needed to predict. */
   training: facts.optional(),
+  /** What `explain` and `suggest` need of the training texts. */
+  digest: z.object({ keywords: z.array(z.string()), texts: z.string().optional() }).optional(),
 });
 
 export type Calibration = z.output<typeof calibrationSchema>;

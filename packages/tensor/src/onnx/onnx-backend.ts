@@ -7,7 +7,7 @@ import { lstm } from '../operations/lstm.js';
 import type { Tensor } from '../tensor.js';
 import { LoopTrainer } from './loop-trainer.js';
 import { onnxProgram } from './onnx-program.js';
-import type { Place } from './session.js';
+import { sessions, type Place } from './session.js';
 import { webgpuResidence } from './webgpu-residence.js';
 
 let residence: ReturnType<typeof webgpuResidence> | undefined;
@@ -18,7 +18,7 @@ async function runRecurrence(place: Place): Promise<void> {
   const weights = { input: ones(4, 1), recurrent: ones(4, 1), bias: ones(4) };
   // With an input, the operator cannot be computed in advance on the CPU.
   const states = lstm(input('x', [1, 1, 1]), ones(1, 1), weights, { trainable: false });
-  const program = await onnxProgram([states], { fixed: {} }, place);
+  const program = await onnxProgram(sessions, [states], { fixed: {} }, place);
   await program.run({ x: { shape: [1, 1, 1], data: Float32Array.of(1) } }).finally(program.dispose);
 }
 
@@ -27,7 +27,9 @@ const TRAINERS: Record<Place['device'], (place: Place) => Promise<Backend['train
   cpu:
     async (place) =>
     (state, fixed = {}) =>
-      new HostTrainer(state, (outputs, changing) => onnxProgram(outputs, { fixed, changing }, place)),
+      new HostTrainer(state, (outputs, changing) =>
+        onnxProgram(sessions, outputs, { fixed, changing }, place),
+      ),
   async cuda(place) {
     await runRecurrence(place);
     return (state, fixed = {}) => new LoopTrainer(state, fixed, place);
@@ -43,7 +45,7 @@ export async function onnxBackend(place: Place): Promise<Backend> {
     name: 'onnx',
     device: place.device,
     threads: place.threads,
-    compile: (outputs, fixed = {}, { int8 } = {}) => onnxProgram(outputs, { fixed, int8 }, place),
+    compile: (outputs, fixed = {}, { int8 } = {}) => onnxProgram(sessions, outputs, { fixed, int8 }, place),
     train: await TRAINERS[place.device](place),
   };
 }

@@ -3,10 +3,11 @@ import { bindLeaves } from '../bind-leaves.js';
 import type { StoredWeights } from '../eight-bits.js';
 import type { Tensor, Weights } from '../tensor.js';
 import { emit } from './emit.js';
-import { fromOrt, openSession, toOrt, type Place } from './session.js';
+import { fromOrt, type Place, type Sessions } from './ort-sessions.js';
 
 /** The `fixed` weights are compiled in. Each run reads the `changing` ones where they lie. */
 export async function onnxProgram(
+  { openSession, toOrt }: Sessions,
   outputs: readonly Tensor[],
   { fixed, changing, int8 }: { fixed: StoredWeights; changing?: Weights; int8?: boolean },
   place: Place,
