@@ -1,5 +1,6 @@
 // The fast form of `findWords`: one pass that cuts a text into runs at spaces and punctuation, takes plain
 // words as they stand, and sends only the other runs through the rules, remembering the answers.
+import type { Edition } from './edition.js';
 import { BENGALI } from './letters.js';
 import { NEXT, START, symbolOf, Verdict, VERDICTS } from './plain-words.js';
 import { findWords } from './words.js';
@@ -40,16 +41,17 @@ function links(text: string, at: number): boolean {
   return roleOf(text.charCodeAt(at - 1)) === OTHER && roleOf(text.charCodeAt(at + 1)) === OTHER;
 }
 
-const remembered = new Map<string, string[]>();
+const REMEMBERED: Record<Edition, Map<string, string[]>> = { 1: new Map(), 2: new Map() };
 
-function wordsOfRun(run: string): string[] {
-  if (run.length > LONGEST_REMEMBERED) return findWords(run);
+function wordsOfRun(run: string, edition: Edition): string[] {
+  if (run.length > LONGEST_REMEMBERED) return findWords(run, edition);
+  const remembered = REMEMBERED[edition];
   let words = remembered.get(run);
   if (!words) {
     if (remembered.size === MOST_REMEMBERED) remembered.clear();
     // A copy, because a slice would keep its whole text alive.
     const copy = ` ${run}`.slice(1);
-    remembered.set(copy, (words = findWords(copy)));
+    remembered.set(copy, (words = findWords(copy, edition)));
   }
   return words;
 }
@@ -66,6 +68,7 @@ function gentleCut(text: string, start: number): number {
 
 export function scanWords(
   text: string,
+  edition: Edition,
   bengaliOnly: boolean,
   maxWords: number,
   stopWords: ReadonlySet<string> | undefined,
@@ -94,7 +97,7 @@ export function scanWords(
 
     let word = text.slice(start, end);
     if (verdict === Verdict.Slow) {
-      for (const part of wordsOfRun(word)) {
+      for (const part of wordsOfRun(word, edition)) {
         if (bengaliOnly && roleOf(part.charCodeAt(0)) !== BENGALI_LETTER) continue;
         if (words.length < maxWords && !stopWords?.has(part)) words.push(part);
       }

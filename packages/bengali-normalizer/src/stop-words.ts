@@ -1,5 +1,6 @@
 import { ben } from 'stopword';
-import { foldWord } from './fold.js';
+import type { Edition } from './edition.js';
+import { foldWord, foldWordIn } from './fold.js';
 
 /** Dropping one of these turns a sentence's meaning round. */
 const NEGATIONS = ['না', 'নয়', 'নেই', 'নাই', 'নি', 'নহে', 'হয়নি', 'ছাড়া', 'বিনা'];
@@ -11,11 +12,12 @@ export function bengaliStopWords({ negations = false } = {}): string[] {
 }
 
 let standard: readonly string[] | undefined;
-const sets = new WeakMap<readonly string[], Set<string>>();
+const SETS: Record<Edition, WeakMap<readonly string[], Set<string>>> = { 1: new WeakMap(), 2: new WeakMap() };
 
 /** A list is folded once, on first use, so pass the same array each time. */
-export function stopWordSet(choice: true | readonly string[]): ReadonlySet<string> {
+export function stopWordSet(choice: true | readonly string[], edition: Edition): ReadonlySet<string> {
   const list = choice === true ? (standard ??= bengaliStopWords()) : choice;
-  if (!sets.has(list)) sets.set(list, new Set(list.map(foldWord)));
+  const sets = SETS[edition];
+  if (!sets.has(list)) sets.set(list, new Set(list.map((word) => foldWordIn(edition, word))));
   return sets.get(list)!;
 }

@@ -16,9 +16,19 @@ test.each([
   ['我喜欢学习中文。', '我 喜欢 学习 中文'],
   ['東京でコーヒーを３杯', '東京 で コーヒー を 3 杯'],
   ['ฉันรักภาษาไทย', 'ฉัน รัก ภาษา ไทย'],
+  ['F*ck that s**t, মা**র f*** sh***! মা**', 'f*ck that s**t মা**র f*** sh*** ! মা**'],
+  ['**bold** *sigh* ***big news*** price* 2*3 **I**', 'bold sigh big news price 2 3 i'],
+  ['शक्\u200Dति शक्\u200Cति शक्ति ಸಾಫ್ಟ್\u200Cವೇರ್', 'शक्ति शक्ति शक्ति ಸಾಫ್ಟ್ವೇರ್'],
+  ['दर्\u200Dया दर्या', 'दर्\u200Dया दर्या'],
   [' \t…—\n', ''],
 ])('standard: %s', (text, tokens) => {
   expect(normalize(text)).toBe(tokens);
+});
+
+test('the other presets keep the first rules for a word', () => {
+  const text = 'f*ck মা**র शक्\u200Dति';
+  expect(normalize(text, { preset: 'standard-v1' })).toBe('f ck মা র शक्\u200Dति');
+  expect(normalize(text, { preset: 'bclean' })).toBe('মা র');
 });
 
 test('bclean keeps only Bengali words', () => {
@@ -47,7 +57,9 @@ const pieces = (characters: string) => fc.constantFrom(...characters);
 const bengali = pieces(
   'কতরযবডহসঅআএৎ\u09DF\u09BE\u09BF\u09C1\u09C3\u09C7\u09CB\u09D7\u0981\u0982\u0983\u09BC\u09CD\u09CD\u200C\u200D',
 );
-const others = pieces(" \n.,:'’-#!।৷১1aZİé\u0301\u0307\u200B\u200D\u00AD\uFE0F\u20E3😷🏽🇧क\u094Dم中文ที่ｶﾞ𝐀");
+const others = pieces(
+  " \n.,:'’-#**!र।৷১1aZİé\u0301\u0307\u200B\u200D\u00AD\uFE0F\u20E3😷🏽🇧क\u094Dم中文ที่ｶﾞ𝐀",
+);
 const text = fc.oneof(
   fc.string({ unit: bengali, maxLength: 12, size: 'max' }),
   fc.string({ unit: fc.oneof(bengali, others), maxLength: 24, size: 'max' }),
@@ -82,7 +94,7 @@ test('the fast scan finds the words of the plain definition', async () => {
     fc.constantFrom('a', 'Zb', '12', '৩৪', 'É', '😷', '中文', '!', '%'),
   );
   const joined = fc
-    .array(fc.tuple(word, fc.constantFrom('', ' ', ...".,:'’-।\n")))
+    .array(fc.tuple(word, fc.constantFrom('', ' ', '**', '***', ..."*.,:'’-।\n")))
     .map((all) => all.flat().join(''));
   await fc.assert(
     fc.property(joined, (input) => tokenize(input).join(' ') === findWords(input).join(' ')),

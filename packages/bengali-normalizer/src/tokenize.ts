@@ -1,14 +1,16 @@
-import { foldWord } from './fold.js';
+import { LATEST } from './edition.js';
+import { foldWordIn } from './fold.js';
 import { scanWords } from './scan.js';
 import { stopWordSet } from './stop-words.js';
 
-export const PRESETS = ['standard', 'bclean', 'none'] as const;
+export const PRESETS = ['standard', 'bclean', 'none', 'standard-v1'] as const;
 export type Preset = (typeof PRESETS)[number];
 
 export interface NormalizeOptions {
   /**
    * `standard` (the default) keeps the words, numbers and emoji of any language, repaired and in lower case.
-   * `bclean` keeps only Bengali words. `none` splits at white space and changes nothing.
+   * `bclean` keeps only Bengali words. `none` splits at white space and changes nothing. `standard-v1` is what
+   * models of format 1 read: it cuts a word at its masking stars, and keeps the joiners of Hindi.
    */
   preset?: Preset;
   /** Words to drop: `true` for the Bengali list without its negations, or a list of your own. */
@@ -25,7 +27,7 @@ function splitAtSpaces(text: string, maxWords: number, stopWords?: ReadonlySet<s
   const words: string[] = [];
   for (const [word] of text.matchAll(/\S+/g)) {
     if (words.length >= maxWords) break;
-    if (!stopWords?.has(foldWord(word))) words.push(word);
+    if (!stopWords?.has(foldWordIn(1, word))) words.push(word);
   }
   return words;
 }
@@ -37,9 +39,10 @@ export function tokenize(text: string, options: TokenizeOptions = {}): string[] 
   if (!PRESETS.includes(preset)) {
     throw new RangeError(`There is no preset "${preset}". The presets are: ${PRESETS.join(', ')}.`);
   }
-  const dropped = stopWords ? stopWordSet(stopWords) : undefined;
+  const edition = preset === 'standard' ? LATEST : 1;
+  const dropped = stopWords ? stopWordSet(stopWords, edition) : undefined;
   if (preset === 'none') return splitAtSpaces(text, maxWords, dropped);
-  return scanWords(text, preset === 'bclean', maxWords, dropped);
+  return scanWords(text, edition, preset === 'bclean', maxWords, dropped);
 }
 
 /** The tokens on one line, with a space between them. Normalising twice changes nothing. */

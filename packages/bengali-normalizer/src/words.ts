@@ -1,3 +1,4 @@
+import { LATEST, type Edition } from './edition.js';
 import { foldText } from './fold.js';
 import { BENGALI, JOINERS, ZWJ } from './letters.js';
 
@@ -15,12 +16,23 @@ const DIGIT = raw`(?!${KEYCAP})[\p{Nd}\p{No}]`;
 // Persian puts a joiner between letters, Sinhala before a mark, Malayalam after a word's last mark.
 const LETTERS = raw`${LETTER}(?:[${JOINERS}]?\p{M}[${JOINERS}]?)*(?:['${JOINERS}](?=${LETTER}))?`;
 const DIGITS = raw`${DIGIT}(?:[.,:](?=${DIGIT}))?`;
-const WORD = raw`[${BENGALI}][${BENGALI}${ZWJ}]*|(?:${LETTERS}|${DIGITS})+`;
+const BENGALI_WORD = raw`[${BENGALI}][${BENGALI}${ZWJ}]*`;
+const SYLLABLE = raw`(?:[${BENGALI}]|${LETTER})\p{M}*`;
+/** `f**` and `sh***`. Stars after a longer word, or on both sides of one, are emphasis or a footnote. */
+const MASKED_END = raw`(?<!\*)${SYLLABLE}(?:${SYLLABLE}\*)?\*{2,}(?![*\p{L}\p{M}])`;
+const WORDS: Record<Edition, string> = {
+  1: raw`${BENGALI_WORD}|(?:${LETTERS}|${DIGITS})+`,
+  2: raw`${MASKED_END}|${BENGALI_WORD}(?:\*+${BENGALI_WORD})*|(?:${LETTERS}(?:\*+(?=${LETTER}))?|${DIGITS})+`,
+};
 
 /** Symbols, and the punctuation that says something of a text's tone or of a number. */
 const SYMBOL = raw`(?!\uFFFD|\uFFFC)[\p{Sc}\p{So}%?!؟]`;
 
-let token: RegExp | undefined;
+/** Its first group is a run of a script without spaces, and its second a symbol that may repeat. */
+const tokenPattern = (edition: Edition): RegExp =>
+  new RegExp(raw`${EMOJI}|${WORDS[edition]}|(${UNSPACED})|(${SYMBOL})\2*`, 'gu');
+
+const tokens: Partial<Record<Edition, RegExp>> = {};
 let segmenter: Intl.Segmenter | undefined;
 
 /** Splits by ICU's dictionaries. A piece is split again, since alone it may be read another way. */
@@ -36,9 +48,9 @@ function splitUnspaced(run: string): string[] {
 }
 
 /** The definition of the `standard` preset's tokens. `tokenize` gives the same, faster. */
-export function findWords(text: string): string[] {
-  token ??= new RegExp(raw`${EMOJI}|${WORD}|(${UNSPACED})|(${SYMBOL})\2*`, 'gu');
-  const folded = foldText(text);
+export function findWords(text: string, edition = LATEST): string[] {
+  const token = (tokens[edition] ??= tokenPattern(edition));
+  const folded = foldText(text, edition);
   const words: string[] = [];
   for (let match; (match = token.exec(folded));) {
     const [whole, unspaced, symbol] = match;

@@ -89,6 +89,17 @@ test('two examples a label give scores that tell the labels apart', async () => 
   expect(Math.min(virus.scores.covid, match.scores.sport)).toBeGreaterThan(0.6);
 });
 
+test('a text with no known feature gets the shares of the labels, and a note', async () => {
+  const texts = ['টিকা এসেছে', 'নতুন টিকা', 'টিকার ডোজ', 'শেষ ওভারে জয়'];
+  const data = texts.map((text, row) => ({ text, label: row < 3 ? 'covid' : 'sport' }));
+  await using model = await trainClassic(data, { model: 'svm' });
+  const notes = [];
+  const onProgress = ({ message }) => message && notes.push(message);
+  for (const { scores } of await model.predict(['', '東京の天気', '😷🎉'], { onProgress }))
+    expect(scores).toEqual({ covid: expect.closeTo(0.75), sport: expect.closeTo(0.25) });
+  expect(notes.join()).toMatch(/3 of 3 texts hold nothing that the model knows/);
+});
+
 describe('with 600 texts of one label and 10 of another', () => {
   const random = new Random('rare');
   // One word in five leans to the text's label, and the rest are noise.

@@ -30,6 +30,19 @@ test.each(FIXTURES)('%s predicts as it did when it was saved', async (name) => {
   }
 });
 
+test.each(['svm', 'cnn'])(
+  'a format 1 %s still cuts a word at its stars, and a newer one does not',
+  async (name) => {
+    const readsAlike = async (format) => {
+      const { texts } = JSON.parse(readFileSync(join(ROOT, format, `${name}.json`), 'utf8'));
+      await using model = await load(join(ROOT, format, name), { device: 'cpu', threads: 1 });
+      const [spaced, starred] = await model.predict([texts[1], texts[1].replaceAll(' ', '*')]);
+      return Math.abs(spaced.scores[spaced.label] - starred.scores[spaced.label]) < 1e-6;
+    };
+    expect([await readsAlike('format-1'), await readsAlike('format-2')]).toEqual([true, false]);
+  },
+);
+
 test('every kind of model has a fixture', async () => {
   const manifests = await Promise.all(FIXTURES.map((name) => readManifest(join(ROOT, name))));
   const family = (kind) => (kind === 'auto' ? 'ensemble' : kind.split(':')[0]);

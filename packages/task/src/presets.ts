@@ -5,19 +5,22 @@ import type { Preset } from './word-options.js';
 
 export type CleanOptions = Omit<TokenizeOptions, 'preset'> & TweetOptions & { preset?: Preset };
 
+const isTweet = (preset?: Preset): preset is 'tweet' | 'tweet-v1' =>
+  preset === 'tweet' || preset === 'tweet-v1';
+
 /** The words that a model of word vectors reads. */
 export function wordsOf(text: string, options: CleanOptions = {}): string[] {
   const { preset, stopWords, maxWords } = options;
-  if (preset !== 'tweet' && preset !== 'tweet-strict') return tokenize(text, { preset, stopWords, maxWords });
-  const cleaned = preset === 'tweet' ? normalizeTweet(text, options) : strictTweetWords(text).join(' ');
-  return tokenize(cleaned, { stopWords, maxWords });
+  if (!isTweet(preset) && preset !== 'tweet-strict') return tokenize(text, { preset, stopWords, maxWords });
+  const cleaned = isTweet(preset) ? normalizeTweet(text, options) : strictTweetWords(text).join(' ');
+  return tokenize(cleaned, { preset: preset === 'tweet' ? 'standard' : 'standard-v1', stopWords, maxWords });
 }
 
 /** The text that a transformer's tokenizer reads. Under `none` it is unchanged. */
 export function cleanText(text: string, options: CleanOptions = {}): string {
   const { preset, stopWords } = options;
-  if (preset !== 'tweet' && preset !== 'none') return wordsOf(text, options).join(' ');
-  const cleaned = preset === 'tweet' ? normalizeTweet(text, options) : text;
+  if (!isTweet(preset) && preset !== 'none') return wordsOf(text, options).join(' ');
+  const cleaned = isTweet(preset) ? normalizeTweet(text, options) : text;
   return stopWords ? wordsOf(cleaned, { preset: 'none', stopWords }).join(' ') : cleaned;
 }
 
