@@ -9,7 +9,7 @@ import { prepare, type Prepared } from './emit.js';
 import { GraphWriter } from './graph-writer.js';
 import { onnxProgram } from './onnx-program.js';
 import { FeedPacker, feedReader } from './packed-feeds.js';
-import { fromOrt, openSession, toOrt, type Place, type Session } from './session.js';
+import { fromOrt, openSession, sessions, toOrt, type Place, type Session } from './session.js';
 
 /** A call ends early once its batches take this much. */
 const MAX_FEED_BYTES = 2 ** 29;
@@ -57,7 +57,7 @@ export class LoopTrainer implements Trainer {
   async run(output: Tensor, feeds: Feeds): Promise<Value> {
     if (!this.#runs.has(output)) {
       const fixed = { ...this.fixed, ...(await this.state()).weights };
-      this.#runs.set(output, await onnxProgram([output], { fixed }, this.place));
+      this.#runs.set(output, await onnxProgram(sessions, [output], { fixed }, this.place));
     }
     return (await this.#runs.get(output)!.run(feeds))[0];
   }
