@@ -1,7 +1,7 @@
 import type { StoredModel } from '@covtinet/core';
 import { calibrate, calibrated } from './calibration.js';
 import { quantilesOf } from './familiarity.js';
-import { isLopsided, shiftsForMacroF1, thresholdsFor } from './fit-decision.js';
+import { isLopsided, scoreOn, shiftsForMacroF1, thresholdsFor } from './fit-decision.js';
 import type { AnyKind, AnySettings, FitContext } from './kind.js';
 import { largest, rowsOf } from './open-model.js';
 import { metricOf, type SharedSettings } from './options.js';
@@ -43,12 +43,16 @@ export function settle(
       (shift, label) => (calibration.shifts[label] += shift),
     );
   }
+  const settled = probabilities();
   const { typicality } = heldOut.scored;
   manifest.calibration = calibration;
-  manifest.familiarity = quantilesOf(
-    typicality ? known.map((row) => typicality[row]) : probabilities().map(largest),
-  );
-  manifest.training = { ...manifest.training, calibratedOn: known.length };
+  manifest.familiarity = quantilesOf(typicality ? known.map((row) => typicality[row]) : settled.map(largest));
+  const score = scoreOn(metric, settled, rows.targets, manifest.multiLabel);
+  manifest.training = {
+    ...manifest.training,
+    calibratedOn: known.length,
+    heldOut: { metric, score, examples: known.length },
+  };
   return { ...model, manifest };
 }
 

@@ -1,3 +1,6 @@
+export { digestOf, keywordsOf, trainedTexts } from './digest.js';
+export { findWords } from './find-words.js';
+export type { Span, Word } from './find-words.js';
 export { scoreOn, thresholdsFor } from './fit-decision.js';
 export { fitModel, settle } from './fit-model.js';
 export { defineKind } from './kind.js';
@@ -5,6 +8,7 @@ export type {
   AnyKind,
   AnySettings,
   Engine,
+  Exported,
   ExportRequest,
   FitContext,
   Fitted,

@@ -1,4 +1,5 @@
 import { InputError, type StoredModel } from '@covtinet/core';
+import { isOftenUnspaced } from '@covtinet/task';
 import { withClassWeights } from './class-weights.js';
 import type { AnyKind, AnySettings, FitContext, Fitted, Scored } from './kind.js';
 import { planFolds } from './plan-folds.js';
@@ -29,7 +30,8 @@ export function storedOf(
   const atLeastOne = train.targets.every(({ length }) => length > 0);
   const multiLabel = task.multiLabel ? { thresholds: labels.map(() => 0.5), atLeastOne } : undefined;
   const shared = { kind: model, labels, multiLabel, prior: priorOf(task), seed, dataHash };
-  const training = { trainedOn: train.texts.length, ...manifest?.training };
+  const unspaced = isOftenUnspaced(train.texts) && { unspaced: true };
+  const training = { trainedOn: train.texts.length, ...unspaced, ...manifest?.training };
   return { manifest: { ...shared, preprocessing: {}, settings: {}, ...manifest, training }, parts, members };
 }
 

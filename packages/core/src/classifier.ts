@@ -36,6 +36,8 @@ export interface Classifier<Label extends string = string> extends AsyncDisposab
   readonly multiLabel?: MultiLabelRule;
   /** How training went: its settings, and the scores of each epoch. */
   readonly training?: Readonly<Record<string, unknown>>;
+  /** What `explain` and `suggest` need of the training texts: the words that mark each label, and hashes of the texts. */
+  readonly digest?: { keywords: string[]; texts?: string };
   readonly backend: string;
   readonly device: string;
   /** One prediction a text, in order. Calls may overlap, and the work is done off the event loop. */

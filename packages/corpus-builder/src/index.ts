@@ -2,7 +2,7 @@ import type { ScrapeOptions, ScrapeSummary } from './scrape/scrape.js';
 
 export { agree, merge } from './annotate/annotations.js';
 export type { AgreeOptions, MergeOptions, MergeSummary } from './annotate/annotations.js';
-export { writeSheets } from './annotate/write-sheets.js';
+export { planSheets, sheetOptions, writeSheets } from './annotate/write-sheets.js';
 export type { SheetOptions } from './annotate/write-sheets.js';
 export { cleanCorpus } from './clean/clean.js';
 export type { CleanOptions, CleanSummary } from './clean/clean.js';

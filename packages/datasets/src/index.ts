@@ -3,7 +3,7 @@ export { asMultiLabel, labelSpellings, matchLabels, unifyLabels } from '@covtine
 export { controlShape, readOptions } from './options.js';
 export type { ReadOptions } from './options.js';
 export { readExamples, readLabelled } from './read-examples.js';
-export type { Labelled } from './read-examples.js';
+export type { Labelled, Place } from './read-examples.js';
 export { readCells, readRecords, readRows, readTexts, tableReader } from './read-rows.js';
 export type { Row } from './read-rows.js';
 export { countLeaks } from '@covtinet/task';

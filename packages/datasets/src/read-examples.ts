@@ -20,6 +20,15 @@ import { confirmedRows, findVerdicts, pooledByText } from './verdicts.js';
 
 type Paths = string | readonly string[];
 
+/** Where a row is. Both numbers count from 1. */
+export interface Place {
+  file: string;
+  /** Among the file's rows of data, of which the header is not one. */
+  row: number;
+  /** The line on which it starts, or its row of a sheet. */
+  line: number;
+}
+
 export interface Labelled {
   examples: AnyExample[];
   /** Rows of data in the files, the skipped ones included. */
@@ -29,6 +38,8 @@ export interface Labelled {
   files: string[];
   /** With `keepCells`, every column of each example's row. */
   cells: Record<string, string>[];
+  /** With `keepPlaces`, where each example is. */
+  places: Place[];
 }
 
 /** Examples are held in memory, so stop with a reason before V8 stops without one. */
@@ -63,6 +74,7 @@ async function addExamples(
   settings: ReadSettings,
   examples: AnyExample[],
   cells?: Labelled['cells'],
+  places?: Place[],
 ): Promise<number> {
   const file = source.name;
   try {
@@ -83,6 +95,7 @@ async function addExamples(
     const found = labelsOfRows(table, kept, roles.labels, settings);
     const isPooled = settings.multiLabel && findVerdicts(table, rows) >= 0;
     const skipped: number[] = [];
+    const numbers = places && new Map(rows.map((row, index) => [row, index + 1]));
     (isPooled ? pooledByText(texts, found) : found).forEach((labels, index) => {
       const text = texts[index];
       const id = idOf(kept[index], roles);
@@ -90,6 +103,7 @@ async function addExamples(
       const example: AnyExample = settings.multiLabel ? { text, labels } : { text, label: labels[0] };
       if (id !== undefined) example.id = id;
       cells?.push(cellsOf(table, kept[index]));
+      places?.push({ file, row: numbers!.get(kept[index])!, line: kept[index].line });
       examples.push(example);
     });
     if (skipped.length === kept.length) {
@@ -115,12 +129,13 @@ async function addExamples(
 export async function readLabelled(
   paths: Paths,
   options?: ReadOptions,
-  { keepCells = false } = {},
+  { keepCells = false, keepPlaces = false } = {},
 ): Promise<Labelled> {
   const settings = readSettings(options);
   const files = await expandPaths(paths);
   const examples: AnyExample[] = [];
   const cells: Labelled['cells'] = [];
+  const places: Place[] = [];
   const isFilePerLabel =
     files.length > 1 &&
     settings.textColumn.length + settings.labelColumn.length === 0 &&
@@ -130,8 +145,14 @@ export async function readLabelled(
     : files.map((file) => () => openPath(file, settings, true));
   let rows = 0;
   for (const open of openers)
-    rows += await addExamples(await open(), settings, examples, keepCells ? cells : undefined);
-  return { examples, rows, skipped: rows - examples.length, files, cells };
+    rows += await addExamples(
+      await open(),
+      settings,
+      examples,
+      keepCells ? cells : undefined,
+      keepPlaces ? places : undefined,
+    );
+  return { examples, rows, skipped: rows - examples.length, files, cells, places };
 }
 
 /** Reads labelled tables, in order and with their texts unchanged. Rows that lack a text or label are noted. */

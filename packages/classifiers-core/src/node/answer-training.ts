@@ -7,6 +7,7 @@ import {
   type StoredModel,
 } from '@covtinet/core';
 import { withCheckpoint } from '@covtinet/core/node';
+import { digestOf } from '../digest.js';
 import { fitModel } from '../fit-model.js';
 import { requireKind, settingsFor } from '../kind-table.js';
 import { prepareTask } from '../prepare-task.js';
@@ -45,6 +46,7 @@ async function train(catalog: Catalog, data: Data, job: Job, control: RunControl
     identify,
     (checkpoint) => fitModel(kind, task, settings, { ...control, engine, checkpoint }),
   );
+  model.manifest.digest = digestOf(task);
   share(model);
   return model;
 }
