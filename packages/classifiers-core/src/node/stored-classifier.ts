@@ -61,7 +61,7 @@ export function storedClassifier<Label extends string>(
   model: StoredModel,
   engine: EngineSettings,
 ): Classifier<Label> {
-  const { kind, labels, multiLabel, training } = model.manifest;
+  const { kind, labels, multiLabel, training, digest } = model.manifest;
   const kinds = scoringKinds(catalog, model);
   const least = (limit: 'chunkCharacters' | 'maxWorkers'): number | undefined =>
     kinds.flatMap(({ serving }) => serving?.[limit] ?? []).sort((a, b) => a - b)[0];
@@ -101,6 +101,7 @@ export function storedClassifier<Label extends string>(
     labels: Object.freeze([...labels] as Label[]),
     multiLabel,
     training,
+    digest,
     backend: usesBackend ? engine.backend : 'js',
     device,
     predict,
