@@ -18,7 +18,8 @@ export const encoderOptions = {
   maxLength: z.int().min(3).default(128).describe('tokens of a text that the encoder reads'),
   tuningEpochs: z.int().min(0).max(100).optional().meta({
     description: 'passes in which the encoder itself learns from the labels',
-    usual: '3 or 4 if that takes about a minute, else 0',
+    usual:
+      '3 or 4 if that takes about a minute; from 2,500 texts, up to 3 of its upper layers, as time allows',
   }),
   timeBudget: timeBudgetOption,
 };

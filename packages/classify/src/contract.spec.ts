@@ -83,6 +83,7 @@ const TRANSFORMER = {
   ...SHARED_CHANGES,
   ...FITTING,
   normalize: 'tweet-strict',
+  recipe: 'fast',
   freeze: 1,
   lora: 2,
   corpus,

@@ -2,6 +2,8 @@ import type { StoredWeights } from './eight-bits.js';
 import type { Feeds, Tensor, Value, Weights } from './tensor.js';
 
 export interface Program {
+  /** How many runs may be under way at once, if more than one. */
+  readonly lanes?: number;
   /** One value an output. `seed` decides what dropout drops. */
   run(feeds: Feeds, seed?: string): Promise<Value[]>;
   dispose(): Promise<void>;
@@ -63,17 +65,20 @@ export interface Trainer {
 
 export type Device = 'cpu' | 'cuda' | 'webgpu';
 
+export interface CompileOptions {
+  /** Multiply the large matrices in 8 bits. */
+  int8?: boolean;
+  /** There will be many batches, so copies of the program that run side by side are worth their start and memory. */
+  lanes?: boolean;
+}
+
 export interface Backend {
   readonly name: 'onnx' | 'tfjs';
   readonly device: Device;
   /** The threads that it was opened with. */
   readonly threads: number;
   /** Compiles a graph with fixed weights, so that what depends on them alone is computed once. */
-  compile(
-    outputs: readonly Tensor[],
-    weights?: StoredWeights,
-    options?: { int8?: boolean },
-  ): Promise<Program>;
+  compile(outputs: readonly Tensor[], weights?: StoredWeights, options?: CompileOptions): Promise<Program>;
   /** Starts from a copy of `state`; missing moments are zero. The `fixed` weights are used, and do not learn. */
   train(state: StartingState, fixed?: Weights): Trainer;
 }

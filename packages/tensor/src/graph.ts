@@ -1,5 +1,14 @@
 // The graph and its stored weights, without the back ends. It uses no file, thread or Node module.
-export type { Backend, OptimizerState, Pass, Program, Step, Trainer, Update } from './backend.js';
+export type {
+  Backend,
+  CompileOptions,
+  OptimizerState,
+  Pass,
+  Program,
+  Step,
+  Trainer,
+  Update,
+} from './backend.js';
 export { toEightBits, toFloats } from './eight-bits.js';
 export type { StoredWeights } from './eight-bits.js';
 export { gradients, parametersOf } from './gradients.js';

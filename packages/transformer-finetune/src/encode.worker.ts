@@ -12,9 +12,9 @@ let opened: Promise<EncodeSentences> | undefined;
 serveRequests(
   async (
     texts: string[],
-    { model, engine }: PoolData<{ model: SentenceModel; engine: EngineSettings }>,
+    { model, engine, threads }: PoolData<{ model: SentenceModel; engine: EngineSettings }>,
   ): Promise<Computed> => {
-    opened ??= openBackend(engine).then((backend) => openSentenceModel(model, backend));
+    opened ??= openBackend({ ...engine, threads }).then((backend) => openSentenceModel(model, backend));
     return (await opened)(texts);
   },
 );

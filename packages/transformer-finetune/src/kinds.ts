@@ -24,8 +24,8 @@ async function fingerprint(
 
 const common = {
   ...NETWORK_TRAITS,
-  // One copy of the weights, whose products use every thread, and chunks of some 2,000 tokens.
-  serving: { maxWorkers: 1, chunkCharacters: 10_000 },
+  // Copies scale better than threads within one, but those of float weights are too large. A chunk is some 1,000 tokens.
+  serving: { maxWorkers: 1, maxInt8Workers: 4, chunkCharacters: 5000 },
   open: async (model: StoredModel, engine: Engine<Backend>): Promise<Scorer> =>
     (await import('./open-transformer.js')).openTransformer(model, engine),
   export: async (model: StoredModel, request: ExportRequest) =>

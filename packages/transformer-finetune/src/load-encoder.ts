@@ -7,12 +7,11 @@ import { readSentenceModel } from './checkpoint/read-sentence-model.js';
 import { SENTENCE_ENCODER } from './sentence/default-encoders.js';
 import { inEightBits } from './sentence/packed-encoder.js';
 
-/** One copy of the weights, whose products use every thread, and chunks of some 4,000 tokens. */
+/** Chunks of some 2,000 tokens. */
 const POOL_PLAN = {
   script: new URL('../dist/encode.worker.js', import.meta.url),
   stage: 'Encoding',
-  maxWorkers: 1,
-  chunkCharacters: 20_000,
+  chunkCharacters: 10_000,
 };
 
 const encoderOptions = z.strictObject({
@@ -51,7 +50,8 @@ export async function loadEncoder(options?: EncoderOptions): Promise<SentenceEnc
   const read = await readSentenceModel(reference, { maxLength }, control);
   const model = engine.int8 ? { ...read, encoder: inEightBits(read.encoder) } : read;
   const pool = new TextPool(
-    POOL_PLAN,
+    // Copies scale better than threads within one, but those of float weights are too large.
+    { ...POOL_PLAN, maxWorkers: engine.int8 ? 4 : 1 },
     { model, engine },
     (values) => Float32Array.from(values),
     engine.threads,

@@ -32,7 +32,14 @@ const pretrained = {
 export const fineTuningOptions = {
   ...networkFitOptions,
   ...pretrained,
-  freeze: z.int().min(0).default(0).describe('keep the embeddings and this many lower layers as they are'),
+  recipe: z
+    .enum(['full', 'fast'])
+    .default('full')
+    .describe('fast tunes only the upper layers, on half of the tokens'),
+  freeze: z.int().min(0).optional().meta({
+    description: 'keep the embeddings and this many lower layers as they are',
+    usual: '0, or two thirds of them in the fast recipe',
+  }),
   lora: z
     .int()
     .min(1)

@@ -2,7 +2,7 @@ import { PRESETS } from '@covtinet/task';
 import { cleanText } from '@covtinet/task/presets';
 import { countLexicon, LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
 import { z } from 'zod';
-import type { Tokens } from './encoder/classifier.js';
+import type { Tokens } from './encoder/tokens.js';
 import type { RecurrentStage } from './options.js';
 import type { TextEncoder } from './tokenizer/tokenizer.js';
 

@@ -1,10 +1,11 @@
 import { featureSettings } from '@covtinet/classifiers-classic/features';
 import { fitFeatures } from '@covtinet/classifiers-classic/fitting';
 import type { FitContext, Fitted, Task } from '@covtinet/classifiers-core';
-import { hashText, InputError, note, stateOf } from '@covtinet/core';
+import { counted, hashText, InputError, note, stateOf } from '@covtinet/core';
 import { readTrainingWords } from '@covtinet/task/presets';
 import { toEightBits, type Backend } from '@covtinet/tensor';
 import {
+  hasOwnLayers,
   inEightBits,
   isTunable,
   openEncoder,
@@ -48,7 +49,11 @@ function planWith(
       },
     );
   const tokens = meanOf(texts, (text) => encoder.tokenize(text, maxLength).ids.length);
-  const shape = { layers: isTunable(packed) ? encoder.depth : USUAL_DEPTH, width: encoder.width };
+  const shape = {
+    layers: isTunable(packed) ? encoder.depth : USUAL_DEPTH,
+    width: encoder.width,
+    canFreeze: hasOwnLayers(packed),
+  };
   // A text that alone has its label would only be learnt by heart.
   const canGain = isTunable(packed) && texts.length >= 4 * workload.classes;
   return planFor(shape, { ...workload, tokens }, tuningEpochs ?? (canGain ? undefined : 0));
@@ -77,7 +82,7 @@ export async function fitEncoder(
   const floats = await obtainEncoder(settings.encoder, ownTexts, workload, context);
   const backend = await context.engine.backend();
   const packed = isTunable(floats) ? inEightBits(floats) : floats;
-  const encoder = await openEncoder(packed, backend);
+  const encoder = await openEncoder(packed, backend, { maySpread: true });
   await using held = new AsyncDisposableStack();
   held.defer(() => encoder.dispose());
   const plan = planWith(encoder, packed, texts, workload, settings);
@@ -85,10 +90,10 @@ export async function fitEncoder(
     plan.encoded < texts.length
       ? `${plan.encoded} of the ${texts.length} distinct texts, as time allows`
       : 'the texts';
-  note(
-    context,
-    `${packed.settings.name} reads ${share}${plan.tuningEpochs > 0 ? `, and is tuned for ${plan.tuningEpochs} epochs` : ''}.`,
-  );
+  const tuned = plan.freeze > 0 ? 'its upper layers are' : 'is';
+  const tuning =
+    plan.tuningEpochs > 0 ? `, and ${tuned} tuned for ${counted(plan.tuningEpochs, 'epoch')}` : '';
+  note(context, `${packed.settings.name} reads ${share}${tuning}.`);
 
   const ngramSettings = featureSettings.parse({
     features: ['words', 'chars'],
@@ -101,7 +106,7 @@ export async function fitEncoder(
   const algebra = held.use(new Algebra(backend, context.signal));
   // Another machine may plan otherwise, and must then not resume from this plan's vectors.
   const checkpoint = stateOf(
-    `${hashText([packed.settings.name, plan.encoded, plan.tuningEpochs].join()) >>> 0}`,
+    `${hashText([packed.settings.name, plan.encoded, plan.tuningEpochs, plan.freeze].join()) >>> 0}`,
     context.checkpoint,
   );
   const job = {
@@ -117,7 +122,7 @@ export async function fitEncoder(
   };
   const isExact = plan.encoded === texts.length && texts.length <= MOST_EXACT;
   const { standards, blend, head, centroids, examine, ...result } = isExact
-    ? await fitExact(job, floats, plan.tuningEpochs)
+    ? await fitExact(job, floats, plan)
     : await fitLarge(job, plan.encoded);
 
   // With several labels a text, a score of 0 is then a target of one half.
@@ -133,6 +138,7 @@ export async function fitEncoder(
         encoder: packed.settings.name,
         encoded: plan.encoded,
         tuningEpochs: plan.tuningEpochs,
+        freeze: plan.freeze,
         plannedSeconds: plan.seconds,
         ...blend,
       },

@@ -3,7 +3,13 @@ import { NO_ROWS, pickRows, type FitContext, type Task } from '@covtinet/classif
 import { stateOf } from '@covtinet/core';
 import type { Backend } from '@covtinet/tensor';
 import { tuneEncoder } from '@covtinet/transformer-finetune';
-import { openEncoder, type FrozenEncoder, type PackedEncoder } from '@covtinet/transformer-finetune/frozen';
+import {
+  openEncoder,
+  readLowerLayers,
+  tokensOf,
+  type FrozenEncoder,
+  type PackedEncoder,
+} from '@covtinet/transformer-finetune/frozen';
 import type { EncoderSettings } from '../kind.js';
 import { layersOf, standardize, type Matrix, type Standards } from '../scoring/likeness.js';
 import { rowOf, zeroMatrix, type Algebra } from './algebra.js';
@@ -14,7 +20,7 @@ import { fitLandmarkHead } from './landmark-head.js';
 import { Landscape } from './landscape.js';
 import type { Lessons } from './lessons.js';
 import { matchTuned, UNTUNED_SHARE, type Examine } from './match-tuned.js';
-import { LANDMARKS } from './plan.js';
+import { LANDMARKS, TOKEN_SHARE, type Plan } from './plan.js';
 
 /** What every step of a fit works from. */
 interface Job {
@@ -52,19 +58,26 @@ function withLandscape(
   return { head, centroids: landscape.centroids(), examine };
 }
 
-/** Encodes the first texts, as many as `overlap` has. `top` is their top layer as it came. */
-async function poseProblem(
-  job: Job,
+/** [texts, layers, width]. The vectors of a resumed run are kept under `name`. */
+const statesOf = (
+  { context, settings }: Job,
   encoder: FrozenEncoder,
-  overlap: Matrix,
+  texts: string[],
   name: string,
-): Promise<{ problem: ExactProblem; standards: Standards; top: Float32Array[] }> {
-  const { context, settings, algebra, lessons } = job;
-  const texts = job.texts.slice(0, overlap.shape[0]);
-  const states = await encodeTexts(encoder, texts, settings.maxLength, {
+): Promise<Float32Array> =>
+  encodeTexts(encoder, texts, settings.maxLength, {
     ...context,
     checkpoint: stateOf(name, context.checkpoint),
   });
+
+/** `states` are of the first texts, as many as `overlap` has. `top` is their top layer as it came. */
+async function poseProblem(
+  job: Job,
+  states: Float32Array,
+  overlap: Matrix,
+): Promise<{ problem: ExactProblem; standards: Standards; top: Float32Array[] }> {
+  const { encoder, algebra, lessons } = job;
+  const texts = job.texts.slice(0, overlap.shape[0]);
   const { length: layers } = layersOf(encoder.depth);
   const size = layers * encoder.width;
   const top = texts.map((_, row) => states.slice((row + 1) * size - encoder.width, (row + 1) * size));
@@ -76,11 +89,21 @@ async function poseProblem(
   };
 }
 
-/** The exact head, after `epochs` of tuning the encoder that `floats` holds. */
-export async function fitExact(job: Job, floats: PackedEncoder, epochs: number): Promise<FittedHead> {
+/** The exact head, after the plan's tuning of the encoder that `floats` holds. */
+export async function fitExact(
+  job: Job,
+  floats: PackedEncoder,
+  { tuningEpochs: epochs, freeze }: Plan,
+): Promise<FittedHead> {
   const { task, settings, context, lessons, texts, ngrams } = job;
+  const backend = await context.engine.backend();
   const overlap = ngramKernel(ngrams, texts.length, context.signal);
-  const { problem, standards, top } = await poseProblem(job, job.encoder, overlap, 'frozen');
+  const tokens = texts.map((text) => tokensOf(job.encoder.tokenize(text, settings.maxLength).ids));
+  const layers = layersOf(job.encoder.depth);
+  const readUpper =
+    freeze > 0 ? await readLowerLayers(job.packed, tokens, { freeze, layers, backend }, context) : undefined;
+  const pretrained = await (readUpper?.(job.packed) ?? statesOf(job, job.encoder, texts, 'frozen'));
+  const { problem, standards, top } = await poseProblem(job, pretrained, overlap);
   // Tuned texts all look right when they are left out, so the frozen encoder chooses.
   const blend = await problem.chooseBlend();
   const frozen = withLandscape(job, await problem.fit(blend, ngrams));
@@ -88,15 +111,24 @@ export async function fitExact(job: Job, floats: PackedEncoder, epochs: number):
 
   const all = [...texts.keys()];
   const seen = all.slice(0, Math.max(task.labels.length, Math.floor((1 - UNTUNED_SHARE) * texts.length)));
-  const ids = seen.map((place) => job.encoder.tokenize(texts[place], settings.maxLength).ids);
   const part = { ...task, train: pickRows(lessons, seen), valid: NO_ROWS };
-  const tuning = { ids, vectors: top.slice(0, seen.length), epochs, seed: settings.seed };
+  const tuning = {
+    texts: tokens.slice(0, seen.length),
+    vectors: top.slice(0, seen.length),
+    freeze,
+    tokenShare: TOKEN_SHARE,
+    epochs,
+    seed: settings.seed,
+  };
   const packed = await tuneEncoder(floats, part, tuning, {
     ...context,
     checkpoint: stateOf('tuning', context.checkpoint),
   });
-  const encoder = await openEncoder(packed, await context.engine.backend());
-  const tuned = await poseProblem(job, encoder, overlap, 'tuned').finally(() => encoder.dispose());
+  const encoder = await openEncoder(packed, backend, { maySpread: true });
+  const states = await (readUpper?.(packed) ?? statesOf(job, encoder, texts, 'tuned')).finally(
+    encoder.dispose,
+  );
+  const tuned = await poseProblem(job, states, overlap);
   const fitted = withLandscape(job, await tuned.problem.fit(blend, ngrams));
   const examine = await matchTuned(frozen.examine, fitted.examine, all, all.slice(seen.length));
   return { packed, standards: tuned.standards, blend, ...fitted, examine };
@@ -108,9 +140,8 @@ export async function fitLarge(job: Job, count: number): Promise<FittedHead> {
   const landmarks = Math.min(LANDMARKS, count);
   const { problem: pilot, standards } = await poseProblem(
     job,
-    encoder,
+    await statesOf(job, encoder, texts.slice(0, landmarks), 'frozen'),
     ngramKernel(job.ngrams, landmarks, context.signal),
-    'frozen',
   );
   const blend = await pilot.chooseBlend();
   const reading = { maxLength: settings.maxLength, layers: layersOf(encoder.depth), signal: context.signal };

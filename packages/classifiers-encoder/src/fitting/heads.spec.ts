@@ -192,3 +192,17 @@ test('a plan keeps to its budget by reading fewer texts, and never by the clock'
     tuningEpochs: 0,
   });
 });
+
+test('with thousands of texts, the upper layers are tuned for as long as the budget allows', () => {
+  const shape = { layers: 12, width: 768, canFreeze: true };
+  const job = { texts: 5000, tokens: 30, words: 20, classes: 2, threads: 2, seconds: 600 };
+  const plans = [150, 350, 600].map((seconds) => ({
+    ...planFor(shape, { ...job, seconds }),
+    budget: seconds,
+  }));
+  expect(plans.map(({ freeze }) => freeze)).toEqual([0, 9, 9]);
+  expect(plans[2].tuningEpochs).toBeGreaterThan(plans[1].tuningEpochs);
+  for (const { seconds, budget } of plans) expect(seconds).toBeLessThanOrEqual(budget);
+  expect(planFor({ ...shape, canFreeze: false }, job).tuningEpochs).toBe(0);
+  expect(planFor(shape, job, 0).tuningEpochs).toBe(0);
+});

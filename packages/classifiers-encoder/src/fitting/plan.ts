@@ -7,9 +7,9 @@ export const MOST_EXACT = 8000;
 export const LANDMARKS = 3072;
 
 /** Operations a second on one core, at about three quarters of a recent server's: in 8 bits, in training, and in the head. */
-const RATES = { encoding: 1.6e11, tuning: 5e10, head: 6e10 };
+const RATES = { encoding: 2.7e11, tuning: 5e10, head: 6e10 };
 /** What a token costs beside its products, in operations, for each layer and dimension. */
-const TOKEN_OVERHEAD = 4500;
+const TOKEN_OVERHEAD = { encoding: 9000, tuning: 4500 };
 /** Seconds for a word: to count its n-grams, and for four SVMs of 16 labels. */
 const NGRAM_SECONDS = { counting: 2e-6, fitting: 1.2e-5 };
 /** Loading and packing, in seconds for a million weights. */
@@ -21,7 +21,14 @@ const LEAST_TEXTS = 200;
 /** A tuning adds a point or two, which is worth this many operations: about a minute's. Fewer passes are not worth it. */
 const TUNING = { operations: 6e12, leastEpochs: 3, mostEpochs: 4 };
 
-type Shape = Pick<EncoderChoice, 'layers' | 'width'>;
+/**
+ * With more texts, only the top quarter of the layers is tuned, on a share of the states that the others give. That needs
+ * enough texts to pay, and memory for the states.
+ */
+const UPPER_TUNING = { leastTexts: 2500, mostEpochs: 3, mostBytes: 1.5e9, frozenShare: 0.75 };
+export const TOKEN_SHARE = 0.5;
+
+type Shape = Pick<EncoderChoice, 'layers' | 'width'> & { canFreeze?: boolean };
 
 export interface Workload {
   texts: number;
@@ -37,14 +44,56 @@ export interface Plan {
   /** How many of the texts the encoder reads. */
   encoded: number;
   tuningEpochs: number;
+  /** How many lower layers the tuning leaves alone. */
+  freeze: number;
   seconds: number;
 }
 
-export function planFor({ layers, width }: Shape, job: Workload, tuningEpochs?: number): Plan {
-  // Threads share one small batch, so each further one adds less.
-  const cores = job.threads ** 0.65;
-  const operations = job.tokens * layers * width * (24 * width + TOKEN_OVERHEAD);
-  const encoding = operations / RATES.encoding / cores;
+/** What a pass over one text takes. */
+const operationsOf = (
+  { layers, width }: Shape,
+  { tokens }: Workload,
+  work: keyof typeof TOKEN_OVERHEAD,
+): number => tokens * layers * width * (24 * width + TOKEN_OVERHEAD[work]);
+
+/** Threads share one small batch, so each further one adds less. */
+const coresOf = ({ threads }: Workload): number => threads ** 0.65;
+
+/** The tuning that fits beside an exact head, which takes `reading` seconds for the encoder and `solving` for the rest. */
+function planTuning(
+  shape: Shape,
+  job: Workload,
+  reading: number,
+  solving: number,
+  given?: number,
+): Omit<Plan, 'encoded'> {
+  const operations = 3 * job.texts * operationsOf(shape, job, 'tuning');
+  const epoch = operations / RATES.tuning / coresOf(job);
+  const whole = 2 * (reading + solving);
+  const affordable = Math.floor(
+    Math.min(TUNING.mostEpochs, TUNING.operations / operations, (job.seconds - whole) / epoch),
+  );
+  const epochs = given ?? (affordable >= TUNING.leastEpochs ? affordable : 0);
+  if (epochs > 0) return { tuningEpochs: epochs, freeze: 0, seconds: whole + epochs * epoch };
+
+  const freeze = Math.floor(UPPER_TUNING.frozenShare * shape.layers);
+  const upper = 1 - freeze / shape.layers;
+  const upperEpoch = upper * TOKEN_SHARE * epoch;
+  const rest = (1 + upper) * reading + 2 * solving;
+  const upperEpochs = Math.floor(Math.min(UPPER_TUNING.mostEpochs, (job.seconds - rest) / upperEpoch));
+  const pays = given === undefined && shape.canFreeze && job.texts >= UPPER_TUNING.leastTexts;
+  const fits = freeze > 0 && 4 * job.texts * job.tokens * shape.width <= UPPER_TUNING.mostBytes;
+  return pays && fits && upperEpochs > 0
+    ? { tuningEpochs: upperEpochs, freeze, seconds: rest + upperEpochs * upperEpoch }
+    : { tuningEpochs: 0, freeze: 0, seconds: reading + solving };
+}
+
+export function planFor(shape: Shape, job: Workload, tuningEpochs?: number): Plan {
+  const { layers, width } = shape;
+  const cores = coresOf(job);
+  // Up to four threads each have a batch of their own.
+  const encoding =
+    operationsOf(shape, job, 'encoding') / RATES.encoding / cores / Math.min(4, job.threads) ** 0.3;
   const headRate = RATES.head * cores;
   const loading =
     (LOADING_SECONDS * 12 * layers * width ** 2) / 1e6 + job.texts * job.words * NGRAM_SECONDS.counting;
@@ -53,20 +102,13 @@ export function planFor({ layers, width }: Shape, job: Workload, tuningEpochs?: 
     (12 * 3 * Math.min(texts, 2500) ** 3 + 2 * texts ** 3 + 6 * width * texts ** 2) / headRate +
     texts ** 2 * job.words * 2e-9;
 
-  const exact = loading + exactHead(job.texts) + job.texts * encoding;
-  if (job.texts <= MOST_EXACT && (exact <= job.seconds || job.texts <= LEAST_TEXTS || tuningEpochs)) {
-    const epoch = (job.texts * 3 * operations) / RATES.tuning / cores;
-    const affordable = Math.min(
-      TUNING.mostEpochs,
-      Math.floor(Math.min(TUNING.operations / RATES.tuning / cores, job.seconds - 2 * exact) / epoch),
-    );
-    const epochs = tuningEpochs ?? (affordable >= TUNING.leastEpochs ? affordable : 0);
-    return {
-      encoded: job.texts,
-      tuningEpochs: epochs,
-      seconds: epochs > 0 ? 2 * exact + epochs * epoch : exact,
-    };
-  }
+  const reading = job.texts * encoding;
+  const solving = loading + exactHead(job.texts);
+  if (
+    job.texts <= MOST_EXACT &&
+    (reading + solving <= job.seconds || job.texts <= LEAST_TEXTS || tuningEpochs)
+  )
+    return { encoded: job.texts, ...planTuning(shape, job, reading, solving, tuningEpochs) };
   const secondsFor = (encoded: number): number => {
     const landmarks = Math.min(LANDMARKS, encoded);
     const perText = encoding + (6 * width * landmarks + 4 * landmarks ** 2) / headRate;
@@ -77,7 +119,7 @@ export function planFor({ layers, width }: Shape, job: Workload, tuningEpochs?: 
   let encoded = job.texts;
   while (encoded > LEAST_TEXTS && secondsFor(encoded) > job.seconds)
     encoded = Math.max(LEAST_TEXTS, Math.floor(0.95 * encoded));
-  return { encoded, tuningEpochs: 0, seconds: secondsFor(encoded) };
+  return { encoded, tuningEpochs: 0, freeze: 0, seconds: secondsFor(encoded) };
 }
 
 /** Of encoders from the best to the cheapest, those that are worth their time, in that order. */

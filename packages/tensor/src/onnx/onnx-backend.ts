@@ -7,6 +7,7 @@ import { lstm } from '../operations/lstm.js';
 import type { Tensor } from '../tensor.js';
 import { LoopTrainer } from './loop-trainer.js';
 import { onnxProgram } from './onnx-program.js';
+import { lanesAt, replicatedSessions } from './replicas.js';
 import { sessions, type Place } from './session.js';
 import { webgpuResidence } from './webgpu-residence.js';
 
@@ -45,7 +46,16 @@ export async function onnxBackend(place: Place): Promise<Backend> {
     name: 'onnx',
     device: place.device,
     threads: place.threads,
-    compile: (outputs, fixed = {}, { int8 } = {}) => onnxProgram(sessions, outputs, { fixed, int8 }, place),
+    async compile(outputs, fixed = {}, { int8, lanes: isSpread } = {}) {
+      const lanes = isSpread ? lanesAt(place) : 1;
+      const program = await onnxProgram(
+        lanes > 1 ? replicatedSessions : sessions,
+        outputs,
+        { fixed, int8 },
+        place,
+      );
+      return { ...program, lanes };
+    },
     train: await TRAINERS[place.device](place),
   };
 }

@@ -1,28 +1,22 @@
-import { input, type Feeds, type Tensor } from '@covtinet/tensor/graph';
+import { input, type Tensor } from '@covtinet/tensor/graph';
 import { dense, normal, Scope, type Network } from '@covtinet/training/scoring';
 import type { EncoderConfig } from './config.js';
 import { encode, type EncoderPlan } from './encoder.js';
 import { linear, normalize } from './linear.js';
 import type { RecurrentStage } from '../options.js';
 import { averageLogits, recurrentLogits } from './recurrent-stage.js';
-import { meanOverTokens, packedFeeds, packedLayout } from './token-layout.js';
+import { meanOverTokens, packedLayout } from './token-layout.js';
+import { givenStates, thinned, tokenFeeds, type Tokens } from './tokens.js';
 
 /** Past this, a larger batch is no faster and its inner states leave the cache. */
 export const BATCH_TOKENS = 2048;
-
-export interface Tokens {
-  length: number;
-  ids: Int32Array;
-  /** What the frozen layers make of the ids, if that is known: [tokens, width]. */
-  states?: Float32Array;
-  /** For BERT-BiLSTM, the counts of `LEXICON_FEATURES`. */
-  lexicon?: number[];
-}
 
 export interface ClassifierPlan extends EncoderPlan {
   classes: number;
   multiLabel?: boolean;
   stage?: RecurrentStage;
+  /** The share of the frozen layers' states that a training step reads. */
+  tokenShare?: number;
 }
 
 /** [texts, classes]. `states` is what the frozen layers give, if it is known already. */
@@ -61,19 +55,19 @@ export const FROM_IDS = 0;
 const FROM_STATES = 1;
 
 export function classifierNetwork(plan: Omit<ClassifierPlan, 'layout'>): Network<Tokens> {
-  const { width, firstPosition } = plan.config;
+  const { config, tokenShare = 1 } = plan;
   return {
     batchTokens: BATCH_TOKENS,
     logits: (scope, layout) =>
       classify(
         scope,
         { ...plan, layout: packedLayout() },
-        layout === FROM_STATES ? input('states', ['tokens', width]) : undefined,
+        layout === FROM_STATES ? givenStates(config) : undefined,
       ),
-    collate(texts) {
-      const feeds: Feeds = packedFeeds(
-        texts.map(({ ids }) => ids),
-        firstPosition,
+    collate(texts, random) {
+      const feeds = tokenFeeds(
+        texts.map((text) => thinned(text, tokenShare, random)),
+        config,
       );
       const [{ states, lexicon }] = texts;
       if (lexicon)
@@ -81,11 +75,6 @@ export function classifierNetwork(plan: Omit<ClassifierPlan, 'layout'>): Network
           shape: [texts.length, lexicon.length],
           data: Float32Array.from(texts.flatMap((text) => text.lexicon!)),
         };
-      if (states) {
-        const [tokens] = feeds.positions.shape;
-        feeds.states = { shape: [tokens, width], data: new Float32Array(tokens * width) };
-        texts.forEach((text, index) => feeds.states.data.set(text.states!, feeds.firsts.data[index] * width));
-      }
       return { layout: states ? FROM_STATES : FROM_IDS, feeds, order: [...texts.keys()] };
     },
   };

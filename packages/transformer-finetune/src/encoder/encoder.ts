@@ -41,12 +41,17 @@ export function encode(root: Scope, plan: EncoderPlan, span: EncoderSpan = {}): 
   return span.layers === undefined ? blocks.finish(scope, plan, x) : x;
 }
 
-/** [tokens, width] after the embeddings, and after each layer. The last is what `encode` gives. */
-export function hiddenStates(root: Scope, plan: EncoderPlan): Tensor[] {
+/**
+ * [tokens, width] after the embeddings, and after each layer. The last is what `encode` gives. With what the frozen
+ * layers have `given`, the earlier ones are missing.
+ */
+export function hiddenStates(root: Scope, plan: EncoderPlan, given?: Tensor): Tensor[] {
   const { prefix, blocks } = plan.config.family;
   const scope = root.child(prefix);
-  const states = [blocks.embed(scope, plan)];
-  for (let index = 0; index < plan.config.layers; index++)
+  const first = given ? plan.freeze! : 0;
+  const states: Tensor[] = [];
+  states[first] = given ?? blocks.embed(scope, plan);
+  for (let index = first; index < plan.config.layers; index++)
     states.push(blocks.layer(scope, plan, index, states[index], false));
   return states.with(-1, blocks.finish(scope, plan, states.at(-1)!));
 }

@@ -30,22 +30,33 @@ export function requireLayers(layers: readonly number[], lowest: number, depth: 
     throw new InputError('bad-option', `The layers of this encoder are ${lowest} to ${depth}.`);
 }
 
-/** [texts, size]. Each batch lists the positions of its texts, and `compute` gives their rows. */
+/** [texts, size]. Each batch lists the positions of its texts, and `compute` gives their rows, `lanes` batches at once. */
 export async function collectVectors(
   batches: readonly number[][],
   size: number,
   compute: (members: number[]) => Promise<Float32Array | Int32Array>,
-  { signal, onProgress }: RunControl,
+  { signal, onProgress, lanes = 1 }: RunControl & { lanes?: number },
 ): Promise<Float32Array> {
   const total = batches.reduce((count, { length }) => count + length, 0);
   const vectors = new Float32Array(total * size);
   let done = 0;
-  for (const members of batches) {
-    signal?.throwIfAborted();
-    const rows = await compute(members);
-    members.forEach((member, row) => vectors.set(rows.subarray(row * size, (row + 1) * size), member * size));
-    done += members.length;
-    onProgress?.({ type: 'progress', stage: 'Encoding', done, total, unit: 'texts' });
+  const waiting = batches.toReversed();
+  async function work(): Promise<void> {
+    for (let members; (members = waiting.pop());) {
+      signal?.throwIfAborted();
+      const rows = await compute(members);
+      members.forEach((member, row) =>
+        vectors.set(rows.subarray(row * size, (row + 1) * size), member * size),
+      );
+      done += members.length;
+      onProgress?.({ type: 'progress', stage: 'Encoding', done, total, unit: 'texts' });
+    }
   }
+  const working = Array.from({ length: lanes }, work);
+  // After a failure the other lanes finish only the batch in hand.
+  await Promise.all(working).finally(() => {
+    waiting.length = 0;
+    return Promise.allSettled(working);
+  });
   return vectors;
 }

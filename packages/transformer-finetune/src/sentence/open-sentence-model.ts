@@ -1,4 +1,5 @@
 import type { Backend, StoredWeights } from '@covtinet/tensor';
+import { tokensOf } from '../encoder/tokens.js';
 import { openTokenizer } from '../tokenizer/tokenizer.js';
 import { fromPacked, type PackedEncoder } from './packed-encoder.js';
 import { sentenceVectors, type SentenceModules } from './sentence-graph.js';
@@ -30,7 +31,7 @@ export async function openSentenceModel(model: SentenceModel, backend: Backend):
   const program = await vectorProgram(
     { config, weights: { ...weights, ...model.weights } },
     backend,
-    (scope, plan) => sentenceVectors(scope, plan, model),
+    (scope, plan) => ({ vectors: sentenceVectors(scope, plan, model) }),
   );
   return async (texts) => {
     const read = texts.map((text) =>
@@ -38,7 +39,7 @@ export async function openSentenceModel(model: SentenceModel, backend: Backend):
     );
     const cut = [...read.keys()].filter((text) => read[text].wasCut);
     return {
-      values: await program.run(read.map(({ ids }) => ids)),
+      values: await program.run(read.map(({ ids }) => tokensOf(ids))),
       remarks: { [`were cut at ${maxLength} tokens.`]: cut },
     };
   };

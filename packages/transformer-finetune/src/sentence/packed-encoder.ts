@@ -28,6 +28,13 @@ export interface UnpackedEncoder {
 /** Whether it has weights of a family that we compute, and not a graph that only transformers.js runs. */
 export const isTunable = ({ settings }: PackedEncoder): boolean => settings.runtime === undefined;
 
+/** Whether some of its layers can learn while the others do not, as ALBERT's shared ones cannot. */
+export function hasOwnLayers(packed: PackedEncoder): boolean {
+  if (!isTunable(packed)) return false;
+  const { layers, layerGroups } = encoderConfig(parseStored(settingsSchema, packed.settings).config);
+  return layerGroups === layers;
+}
+
 /** JSON as a part of a stored model. */
 export function jsonPart(value: unknown): NamedArrays {
   const data = new TextEncoder().encode(JSON.stringify(value));

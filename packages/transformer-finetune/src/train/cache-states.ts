@@ -1,51 +1,39 @@
 import type { RunControl } from '@covtinet/core';
 import type { Backend, Weights } from '@covtinet/tensor';
-import { Scope, tokenBatches } from '@covtinet/training';
-import { BATCH_TOKENS, type Tokens } from '../encoder/classifier.js';
 import type { EncoderConfig } from '../encoder/config.js';
 import { encode } from '../encoder/encoder.js';
-import { packedFeeds, packedLayout } from '../encoder/token-layout.js';
+import type { Tokens } from '../encoder/tokens.js';
+import { isWorthLanes, vectorProgram } from '../sentence/vector-program.js';
+
+interface FrozenLayers {
+  config: EncoderConfig;
+  freeze: number;
+  weights: Weights;
+  backend: Backend;
+  int8?: boolean;
+}
 
 /** Runs the frozen layers once, and gives each text its `states`, so that no epoch has to run them. */
 export async function cacheStates(
   texts: Tokens[],
-  {
-    config,
-    freeze,
-    weights,
-    backend,
-  }: { config: EncoderConfig; freeze: number; weights: Weights; backend: Backend },
+  { freeze, backend, int8, ...encoder }: FrozenLayers,
   { signal, onProgress }: RunControl,
 ): Promise<void> {
-  const program = await backend.compile(
-    [encode(new Scope(), { config, layout: packedLayout() }, { layers: freeze })],
-    weights,
+  const program = await vectorProgram(
+    encoder,
+    backend,
+    (scope, plan) => {
+      const states = encode(scope, plan, { layers: freeze });
+      return { vectors: plan.layout.firsts(states), states };
+    },
+    // Copies of float weights would take too much memory.
+    { int8, lanes: int8 && isWorthLanes(texts) },
   );
-  try {
-    let done = 0;
-    for (const members of tokenBatches(texts, BATCH_TOKENS)) {
-      signal?.throwIfAborted();
-      const [{ data }] = await program.run(
-        packedFeeds(
-          members.map((member) => texts[member].ids),
-          config.firstPosition,
-        ),
-      );
-      let end = 0;
-      for (const member of members)
-        texts[member].states = data.subarray(
-          end,
-          (end += texts[member].length * config.width),
-        ) as Float32Array;
-      onProgress?.({
-        type: 'progress',
-        stage: 'Running the frozen layers',
-        done: (done += members.length),
-        total: texts.length,
-        unit: 'texts',
-      });
-    }
-  } finally {
-    await program.dispose();
-  }
+  await program
+    .run(texts, {
+      signal,
+      onProgress: (event) =>
+        event.type === 'progress' && onProgress?.({ ...event, stage: 'Running the frozen layers' }),
+    })
+    .finally(program.dispose);
 }

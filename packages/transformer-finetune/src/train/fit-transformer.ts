@@ -7,10 +7,10 @@ import { encoderShapes } from '../encoder/encoder.js';
 import type { FineTuningSettings, RecurrentStage } from '../options.js';
 import { asTokens } from '../read-tokens.js';
 import { toStored } from '../stored-transformer.js';
-import { withRates } from './learning.js';
 import { planMaskedTraining } from './masked-training.js';
 import { requireMemory } from './memory.js';
 import { openPretrained } from './pretrained.js';
+import { withRecipe, type Recipe } from './recipe.js';
 import { planStage } from './stage.js';
 
 type Settings = AnySettings & FineTuningSettings & { stage?: RecurrentStage; recurrentEpochs?: number };
@@ -34,8 +34,8 @@ export async function fitTransformer(
   const { engine, checkpoint, ...control } = context;
   const pretrained = await openPretrained(given, control, task.train.texts);
   const { config } = pretrained;
-  const settings = withRates(given, config);
-  const { freeze, lora, corpus, stage } = settings;
+  const settings = withRecipe(given, config, task.train.texts.length);
+  const { freeze, lora, int8, tokenShare, corpus, stage } = settings;
   checkFreeze(config, settings);
   const read = (texts: string[], role: string): ReturnType<typeof asTokens> =>
     asTokens(pretrained.tokenize(texts, role), texts, stage);
@@ -46,10 +46,11 @@ export async function fitTransformer(
     corpus.length > 0
       ? await planMaskedTraining(corpus, pretrained, { ...settings, epochs: settings.corpusEpochs }, control)
       : undefined;
-  const stages = stage?.fineTune === false ? [] : [planStage({ config, freeze, lora }, job, settings)];
+  const stages =
+    stage?.fineTune === false ? [] : [planStage({ config, freeze, lora, int8, tokenShare }, job, settings)];
   if (stage)
     stages.push(
-      planStage({ config, freeze: config.layers, stage }, job, secondStage(given, !stage.fineTune)),
+      planStage({ config, freeze: config.layers, int8, stage }, job, secondStage(given, !stage.fineTune)),
     );
   const needed = Math.max(masked?.bytes ?? 0, ...stages.map(({ bytes }) => bytes));
   const spareBytes = requireMemory(needed, settings.memory, control);
@@ -72,7 +73,7 @@ export async function fitTransformer(
   };
 }
 
-function checkFreeze({ layers, layerGroups }: EncoderConfig, { freeze, corpus }: Settings): void {
+function checkFreeze({ layers, layerGroups }: EncoderConfig, { freeze, corpus }: Settings & Recipe): void {
   if (freeze > layers)
     throw new InputError('bad-option', `This model has only ${layers} layers.`, {
       remedy: 'Lower `freeze`.',

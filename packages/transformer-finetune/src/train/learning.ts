@@ -37,8 +37,10 @@ const MULTILINGUAL = { vocabulary: 100_000, factor: 2 / 3 };
 export function withRates<Settings extends PretrainedSettings & Learning>(
   settings: Settings,
   { width, vocabulary }: EncoderConfig,
+  factor = 1,
 ): Settings {
   const full =
+    factor *
     RATES.full *
     Math.min(4, (768 / width) ** 2) *
     (vocabulary > MULTILINGUAL.vocabulary ? MULTILINGUAL.factor : 1);

@@ -3,7 +3,8 @@ import { note, stateOf, type RunControl, type RunState } from '@covtinet/core';
 import type { Backend, Weights } from '@covtinet/tensor';
 import { fitClassifier, Scope } from '@covtinet/training';
 import { defaultEpochs } from '@covtinet/training/options';
-import { classifierNetwork, FROM_IDS, type ClassifierPlan, type Tokens } from '../encoder/classifier.js';
+import { classifierNetwork, FROM_IDS, type ClassifierPlan } from '../encoder/classifier.js';
+import type { Tokens } from '../encoder/tokens.js';
 import { mergeUpdates } from '../encoder/lora.js';
 import { cacheStates } from './cache-states.js';
 import { learnsUnder, splitWeights } from './learning.js';
@@ -21,11 +22,11 @@ export interface Stage {
 
 /** Prepares one round of training on the labels: fine-tuning, or BERT-BiLSTM's second stage. */
 export function planStage(
-  plan: Pick<ClassifierPlan, 'config' | 'freeze' | 'lora' | 'stage'>,
+  plan: Pick<ClassifierPlan, 'config' | 'freeze' | 'lora' | 'tokenShare' | 'stage'> & { int8?: boolean },
   job: { task: Task; items: Record<'train' | 'valid', Tokens[]> } & RunControl,
   settings: Parameters<typeof fitClassifier>[1] & { batchSize: number },
 ): Stage {
-  const { config, freeze = 0, stage } = plan;
+  const { config, freeze = 0, int8, stage } = plan;
   const { task, items } = job;
   const network = classifierNetwork({ ...plan, classes: task.labels.length, multiLabel: task.multiLabel });
   const scope = new Scope();
@@ -48,11 +49,12 @@ export function planStage(
       if (freeze > 0) {
         const fits =
           texts.reduce((total, { length }) => total + 4 * length * config.width, 0) < spareBytes / 2;
-        if (fits) await cacheStates(texts, { config, freeze, weights: frozen, backend }, job);
+        if (fits) await cacheStates(texts, { config, freeze, weights: frozen, backend, int8 }, job);
         else note(job, "The frozen layers' output does not fit in memory, so they run in every epoch.");
       }
       const perEpoch = Math.ceil(items.train.length / settings.batchSize / (settings.accumulation ?? 1));
-      if (!stage && needsStartedHead(task, perEpoch * (settings.epochs ?? defaultEpochs(perEpoch)))) {
+      const updates = perEpoch * (settings.epochs ?? defaultEpochs(perEpoch));
+      if (!stage && needsStartedHead(task, updates)) {
         const means = { task, texts: items.train, weights, backend, seed: settings.seed ?? 1 };
         Object.assign(learning, await startHead(plan, means, job));
       }

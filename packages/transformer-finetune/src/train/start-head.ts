@@ -3,7 +3,8 @@ import type { Task } from '@covtinet/classifiers-core';
 import { Random, type RunControl } from '@covtinet/core';
 import type { Backend, Weights } from '@covtinet/tensor';
 import { networkRunner, Scope } from '@covtinet/training';
-import { classifierNetwork, FROM_IDS, type ClassifierPlan, type Tokens } from '../encoder/classifier.js';
+import { classifierNetwork, FROM_IDS, type ClassifierPlan } from '../encoder/classifier.js';
+import type { Tokens } from '../encoder/tokens.js';
 
 /** With this many updates for each label, a random start does as well. */
 const ENOUGH_UPDATES = 100;

@@ -301,3 +301,10 @@ describe('refusals', () => {
     [{ model: 'hf:./no such folder' }, /No such file or folder/],
   ])('%j', (options, message) => expect(trained(options)).rejects.toThrow(message));
 });
+
+test('the fast recipe learns with its lower layer left as it was', async () => {
+  const { accuracy, changed } = await trained({ recipe: 'fast' });
+  expect(accuracy).toBeGreaterThan(0.9);
+  expect(changed.filter((name) => !name.includes('layer.1.'))).toEqual([]);
+  expect(changed.length).toBeGreaterThan(10);
+});

@@ -17,7 +17,8 @@ import {
 import { fitClassifier, zeros, type Network } from '@covtinet/training';
 import { BATCH_TOKENS } from '../encoder/classifier.js';
 import { encode, encoderShapes } from '../encoder/encoder.js';
-import { meanOverTokens, packedFeeds, packedLayout } from '../encoder/token-layout.js';
+import { meanOverTokens, packedLayout } from '../encoder/token-layout.js';
+import { givenStates, thinned, tokenFeeds, type Tokens } from '../encoder/tokens.js';
 import { fromPacked, inEightBits, type PackedEncoder } from '../sentence/packed-encoder.js';
 import { splitWeights } from './learning.js';
 
@@ -28,10 +29,14 @@ const RATE_BY_WIDTH = 0.06;
 const RECIPE = { batchSize: 16, warmup: 0.1, labelSmoothing: 0.1 };
 
 export interface Tuning {
-  /** The token ids of the task's training texts. */
-  ids: Int32Array[];
+  /** The task's training texts, with their `states` if there are frozen layers. */
+  texts: Tokens[];
   /** Their mean states in the top layer, before any tuning. */
   vectors: Float32Array[];
+  /** This many lower layers do not learn. */
+  freeze: number;
+  /** The share of their states that a step reads. */
+  tokenShare: number;
   epochs: number;
   seed: number;
 }
@@ -61,24 +66,32 @@ function startingHead(task: Task, vectors: Float32Array[], centre: Float32Array)
   };
 }
 
-/** Tunes every layer of an encoder that was packed in floats, but not its embeddings. Gives it in 8 bits. */
+/** Tunes the layers of an encoder that was packed in floats, but never its embeddings. Gives it in 8 bits. */
 export async function tuneEncoder(
   floats: PackedEncoder,
   task: Task,
-  { ids, vectors, epochs, seed }: Tuning,
+  { texts, vectors, freeze, tokenShare, epochs, seed }: Tuning,
   context: FitContext<Backend>,
 ): Promise<PackedEncoder> {
   const { config, weights: pretrained } = fromPacked(floats);
-  const { width, firstPosition } = config;
+  const { width } = config;
   const centre = new Float32Array(width).map(
     (_, at) => vectors.reduce((total, vector) => total + vector[at], 0) / vectors.length,
   );
-  const network: Network<Int32Array> = {
+  const network: Network<Tokens> = {
     batchTokens: BATCH_TOKENS,
-    collate: (texts) => ({ layout: 0, feeds: packedFeeds(texts, firstPosition), order: [...texts.keys()] }),
+    collate: (batch, random) => ({
+      layout: 0,
+      feeds: tokenFeeds(
+        batch.map((text) => thinned(text, tokenShare, random)),
+        config,
+      ),
+      order: [...batch.keys()],
+    }),
     logits(scope) {
       const layout = packedLayout();
-      const pooled = meanOverTokens(layout, encode(scope, { config, layout })); // [texts, width]
+      const states = freeze > 0 ? givenStates(config) : undefined;
+      const pooled = meanOverTokens(layout, encode(scope, { config, layout, freeze }, { states })); // [texts, width]
       const directions = scope.weight('directions', [task.labels.length, width], zeros);
       const cosines = matmul(unit(subtract(pooled, constant(centre))), unit(directions), {
         transposeB: true,
@@ -86,10 +99,10 @@ export async function tuneEncoder(
       return add(multiply(cosines, SCALE), scope.weight('bias', [task.labels.length], zeros));
     },
   };
-  const embeddings = encoderShapes(config, 0);
+  const frozen = encoderShapes(config, freeze);
   const start = splitWeights(
     { ...toFloats(pretrained), ...startingHead(task, vectors, centre) },
-    (name) => !embeddings.has(name),
+    (name) => !frozen.has(name),
   );
   const job = {
     ...context,
@@ -97,7 +110,7 @@ export async function tuneEncoder(
     network,
     task,
     backend: await context.engine.backend(),
-    items: { train: ids, valid: [] },
+    items: { train: texts, valid: [] },
   };
   const { weights } = await fitClassifier(job, {
     ...RECIPE,
