@@ -1,8 +1,8 @@
-// Builds one package: its AssemblyScript kernels, its TypeScript, and the files that it takes from the root.
+// Builds one package: its AssemblyScript kernels, its TypeScript, its packed form if it has one, and the files that it takes from the root.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { buildKernels } from './build-kernels.js';
 
 const [folder] = process.argv.slice(2);
@@ -13,6 +13,12 @@ try {
   execFileSync(process.execPath, [tsc, '-b', folder], { stdio: 'inherit' });
 } catch {
   process.exit(1);
+}
+
+const packing = resolve(folder, 'rolldown.config.js');
+if (existsSync(packing)) {
+  const [{ build }, { default: builds }] = await Promise.all([import('rolldown'), import(pathToFileURL(packing))]);
+  await build(builds);
 }
 
 copyFileSync('LICENSE', join(folder, 'LICENSE'));

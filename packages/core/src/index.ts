@@ -22,6 +22,7 @@ export { extendHash, HashIndex, hashText } from './hash-index.js';
 export { commonest, rememberWords, tally } from './maps.js';
 export { seedOption } from './seed-option.js';
 export { sizeOption } from './size-option.js';
+export { requireTexts } from './texts.js';
 export { counted, listed } from './wording.js';
 export { stateOf } from './run-state.js';
 export type { RunState } from './run-state.js';

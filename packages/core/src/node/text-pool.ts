@@ -1,5 +1,5 @@
-import { InputError } from '../errors.js';
 import { noteTexts, type RunControl } from '../progress.js';
+import { requireTexts } from '../texts.js';
 import { Thread } from './thread.js';
 
 /** A chunk takes a thread some tens of milliseconds, and the event loop well under one. */
@@ -65,9 +65,7 @@ export class TextPool<Item> {
   run(texts: readonly string[], control: RunControl = {}): Promise<Item[]> {
     return new Promise((resolve, reject) => {
       if (this.#disposed) throw new Error('This model has been disposed.');
-      if (!Array.isArray(texts) || texts.findIndex((text) => typeof text !== 'string') >= 0) {
-        throw new InputError('bad-data', 'The texts must be an array of strings.');
-      }
+      requireTexts(texts);
       control.signal?.throwIfAborted();
       if (texts.length === 0) return resolve([]);
       const items = new Array<Item>(texts.length);
