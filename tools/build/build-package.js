@@ -17,7 +17,10 @@ try {
 
 const packing = resolve(folder, 'rolldown.config.js');
 if (existsSync(packing)) {
-  const [{ build }, { default: builds }] = await Promise.all([import('rolldown'), import(pathToFileURL(packing))]);
+  const [{ build }, { default: builds }] = await Promise.all([
+    import('rolldown'),
+    import(pathToFileURL(packing)),
+  ]);
   await build(builds);
 }
 

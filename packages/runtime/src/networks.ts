@@ -8,6 +8,9 @@ import { readSource } from './read-source.js';
 export type { BundleSource, Model, Prediction, PredictOptions } from './model.js';
 
 // The build without the GPU providers has half the Wasm to download.
-const host = networkHost('onnxruntime-web', () => import('onnxruntime-web/wasm') as Promise<unknown> as Promise<OnnxRuntime>);
+const host = networkHost(
+  'onnxruntime-web',
+  () => import('onnxruntime-web/wasm') as Promise<unknown> as Promise<OnnxRuntime>,
+);
 
 export const open: Open = async (source) => openBundle(await readSource(await source), host);

@@ -6,7 +6,7 @@ import english from 'zod/v4/locales/en.js';
 type Schema = mini.ZodMiniType;
 type Check = mini.core.$ZodCheck<never>;
 
-const checked = (schema: Schema, check: Check): Schema => chained(schema.check(check as unknown as mini.core.$ZodCheck));
+const checked = (schema: Schema, check: Check): Schema => chained(schema.check(check as never));
 const isNumber = (schema: Schema): boolean => schema.def.type === 'number';
 
 function chained(schema: Schema): Schema {
