@@ -1,5 +1,6 @@
 // Runs the named suites (all by default) and prints each measurement beside its peer's.
 import { readdirSync } from 'node:fs';
+import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 
 const suites = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.js$/, ''));
@@ -24,6 +25,7 @@ function report({ work, unit, ours, peer, peerName }) {
   console.log(`${work.padEnd(64)} ${round(ours)} ${unit}${versus}`);
 }
 
+console.log(`${cpus()[0].model}, ${values.threads} threads, Node ${process.versions.node}`);
 for (const name of positionals.length > 0 ? positionals : suites) {
   console.log(`\n${name}`);
   const { default: suite } = await import(`./suites/${name}.js`);

@@ -1,4 +1,6 @@
-"""Times a PyTorch network over word vectors. Usage: covtinet_speed.py train|predict JOB.json THREADS
+"""Times a PyTorch network over word vectors, in float32 and in bfloat16, and gives the faster.
+
+Usage: covtinet_speed.py train|predict JOB.json THREADS
 
 The job holds the vocabulary, the training batches and the raw texts; the vectors lie beside it.
 """
@@ -8,10 +10,12 @@ import re
 import resource
 import sys
 import unicodedata
+from contextlib import nullcontext
+from functools import partial
 
 import torch
 from covtinet_model import CovTiNet, pad
-from peer_device import DEVICE, clock
+from peer_device import DEVICE, clock, fastest_type
 from safetensors.torch import load_file
 from torch.nn import functional as F
 from word_networks import WordNetwork
@@ -32,7 +36,7 @@ else:
     model = WordNetwork(*tables, job["classes"], job["kind"], **job["settings"])
 
 
-def train():
+def train(precision):
     optimizer = torch.optim.Adam(
         [weight for weight in model.parameters() if weight.requires_grad], fused=True
     )
@@ -40,27 +44,35 @@ def train():
         if step == WARM_UP_STEPS:
             start = clock()
         optimizer.zero_grad()
-        F.cross_entropy(model(*pad(batch["texts"])), torch.tensor(batch["targets"])).backward()
+        with precision():
+            loss = F.cross_entropy(model(*pad(batch["texts"])), torch.tensor(batch["targets"]))
+        loss.backward()
         optimizer.step()
     return (clock() - start) / (len(job["batches"]) - WARM_UP_STEPS)
 
 
 @torch.inference_mode()
-def predict():
-    """In batches of 32, as they come and then sorted by length."""
+def predict(precision):
+    """In batches of 32, sorted by length."""
     model.eval()
     ids = {word: index for index, word in enumerate(job["words"])}
 
-    def run(texts, arrange):
+    def run(texts):
         start = clock()
         words = (BENGALI_WORD.findall(unicodedata.normalize("NFC", text))[:256] for text in texts)
-        rows = arrange([[ids.get(word, 0) for word in text] or [0] for text in words])
-        for first in range(0, len(rows), 32):
-            model(*pad(rows[first : first + 32])).softmax(-1).tolist()
+        rows = sorted(([ids.get(word, 0) for word in text] or [0] for text in words), key=len)
+        with precision():
+            for first in range(0, len(rows), 32):
+                model(*pad(rows[first : first + 32])).softmax(-1).tolist()
         return clock() - start
 
-    run(job["texts"][:256], list)
-    return {"plain": run(job["texts"], list), "sorted": run(job["texts"], lambda rows: sorted(rows, key=len))}
+    run(job["texts"][:256])
+    return run(job["texts"])
 
 
-print(json.dumps({"seconds": {"train": train, "predict": predict}[mode](), "library": library_megabytes}))
+precisions = {"float32": nullcontext}
+if fastest_type() == torch.bfloat16:
+    precisions["bfloat16"] = partial(torch.autocast, DEVICE, torch.bfloat16)
+work = {"train": train, "predict": predict}[mode]
+seconds, name = min((work(precision), name) for name, precision in precisions.items())
+print(json.dumps({"seconds": seconds, "name": f"PyTorch in {name}", "library": library_megabytes}))

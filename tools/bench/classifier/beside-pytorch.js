@@ -6,20 +6,13 @@ export async function besidePyTorch(name, job, mode, { report, threads }) {
   const ours = await node('tools/bench/classifier/time-ours.js', args);
   const peer = await python('covtinet_speed.py', args);
   const [{ seconds }, theirs] = [JSON.parse(ours.stdout), JSON.parse(peer.stdout)];
-  const row = (work, peerSeconds) =>
-    report({
-      work: `${name}: ${work}`,
-      unit: 'ms',
-      ours: 1000 * seconds,
-      peer: 1000 * peerSeconds,
-      peerName: 'PyTorch',
-    });
-  if (mode === 'train') {
-    row('training step', theirs.seconds);
-  } else {
-    row('prediction from raw text', theirs.seconds.plain);
-    row('the same, the peer sorting by length', theirs.seconds.sorted);
-  }
+  report({
+    work: `${name}: ${mode === 'train' ? 'training step' : 'prediction from raw text'}`,
+    unit: 'ms',
+    ours: 1000 * seconds,
+    peer: 1000 * theirs.seconds,
+    peerName: theirs.name,
+  });
   const peerName = `PyTorch (${Math.round(theirs.library)} MB on import)`;
   report({
     work: `${name}: peak memory to ${mode}`,

@@ -1,13 +1,14 @@
 // What fits in a time budget, by estimate and never by the clock, so that one seed gives one model.
 import { InputError } from '@covtinet/core';
 import type { EncoderChoice } from '@covtinet/transformer-finetune';
+import { UNTUNED_SHARE } from './match-tuned.js';
 
 /** Up to this many texts the head is exact. Past it, `LANDMARKS` of them stand for the rest. */
 export const MOST_EXACT = 8000;
 export const LANDMARKS = 3072;
 
 /** Operations a second on one core, at about three quarters of a recent server's: in 8 bits, in training, and in the head. */
-const RATES = { encoding: 2.7e11, tuning: 5e10, head: 6e10 };
+const RATES = { encoding: 2.7e11, tuning: 7e10, head: 6e10 };
 /** What a token costs beside its products, in operations, for each layer and dimension. */
 const TOKEN_OVERHEAD = { encoding: 9000, tuning: 4500 };
 /** Seconds for a word: to count its n-grams, and for four SVMs of 16 labels. */
@@ -68,7 +69,7 @@ function planTuning(
   given?: number,
 ): Omit<Plan, 'encoded'> {
   const operations = 3 * job.texts * operationsOf(shape, job, 'tuning');
-  const epoch = operations / RATES.tuning / coresOf(job);
+  const epoch = ((1 - UNTUNED_SHARE) * operations) / RATES.tuning / coresOf(job);
   const whole = 2 * (reading + solving);
   const affordable = Math.floor(
     Math.min(TUNING.mostEpochs, TUNING.operations / operations, (job.seconds - whole) / epoch),
