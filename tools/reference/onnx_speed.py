@@ -26,7 +26,9 @@ INPUTS = ["input_ids", "attention_mask"]
 
 
 def convert():
-    model = AutoModelForSequenceClassification.from_pretrained(job["model"], attn_implementation="eager").eval()
+    model = AutoModelForSequenceClassification.from_pretrained(
+        job["model"], attn_implementation="eager"
+    ).eval()
     sample = tokenizer(["a short text", "and one that is longer"], padding=True, return_tensors="pt")
     plain = quantized.with_name("plain.onnx")
     plain.parent.mkdir(exist_ok=True)

@@ -78,7 +78,9 @@ def whole_job():
     seconds = clock() - start
     score, test = scorer(model), job["test"]
     found = [
-        row for first in range(0, len(test["texts"]), BATCH) for row in score(test["texts"][first : first + BATCH])
+        row
+        for first in range(0, len(test["texts"]), BATCH)
+        for row in score(test["texts"][first : first + BATCH])
     ]
     right = sum(row.index(max(row)) == target for row, target in zip(found, test["targets"], strict=True))
     return {"seconds": seconds, "accuracy": right / len(found)}

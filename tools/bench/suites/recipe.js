@@ -31,7 +31,15 @@ export default async function recipe({ report, threads, wanted }) {
     const files = names.map((file) => dataPath(set, file));
     const out = workPath('recipe-model');
     const flags = ['--recipe', 'fast', '--threads', threads, '--force'];
-    const { seconds } = await covtinet(['train', files[0], '--model', `hf:${ENCODERS[encoder]}`, '--out', out, ...flags]);
+    const { seconds } = await covtinet([
+      'train',
+      files[0],
+      '--model',
+      `hf:${ENCODERS[encoder]}`,
+      '--out',
+      out,
+      ...flags,
+    ]);
     const accuracyOf = async (...more) =>
       100 * JSON.parse((await covtinet(['evaluate', out, files[1], '--json', ...more])).stdout).accuracy;
     const peer = await peerOf(ENCODERS[encoder], files, learningRate, threads);

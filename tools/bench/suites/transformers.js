@@ -17,7 +17,11 @@ export const ENCODERS = {
   'XLM-R': 'FacebookAI/xlm-roberta-base',
 };
 const TWEETS = { data: 'english/wnut2020/train.tsv' };
-const ABSTRACTS = { data: 'english/litcovid/raw-forecasting.csv', textColumn: 'abstract', labelColumn: 'labels' };
+const ABSTRACTS = {
+  data: 'english/litcovid/raw-forecasting.csv',
+  textColumn: 'abstract',
+  labelColumn: 'labels',
+};
 export const JOBS = {
   RoBERTa: { model: ENCODERS.RoBERTa, ...TWEETS },
   mBERT: {
@@ -67,11 +71,17 @@ export async function training({ report, threads }, work, job, steps = STEPS) {
     ...drawn.slice(0, WARM_UP * BATCH),
     ...byLength(model, drawn.slice(WARM_UP * BATCH), ({ text }) => text),
   ];
-  const batches = Array.from({ length: steps }, (_, step) => grouped.slice(step * BATCH, (step + 1) * BATCH)).map((batch) => ({
+  const batches = Array.from({ length: steps }, (_, step) =>
+    grouped.slice(step * BATCH, (step + 1) * BATCH),
+  ).map((batch) => ({
     texts: batch.map(({ text }) => text),
     targets: batch.map(({ label }) => labels.indexOf(label)),
   }));
-  const peer = await python('transformers_speed.py', ['train', jobFile({ model, batches, classes: labels.length, warmUp: WARM_UP }), threads]);
+  const peer = await python('transformers_speed.py', [
+    'train',
+    jobFile({ model, batches, classes: labels.length, warmUp: WARM_UP }),
+    threads,
+  ]);
   const { seconds, name: peerName } = JSON.parse(peer.stdout);
   report({ work, unit: 's', ours: Number(ours.stdout), peer: seconds, peerName });
   report({ work, unit: 'MB', ours: ours.megabytes, peer: peer.megabytes, peerName });
@@ -81,7 +91,10 @@ export async function training({ report, threads }, work, job, steps = STEPS) {
 async function foldersOf(encoder) {
   const [saved, hf] = ['saved', 'hf'].map((form) => workPath(`transformer-${encoder}-${form}`));
   if (existsSync(hf)) return [saved, hf];
-  await using model = await train(await sampleOf(TWEETS, BATCH), { model: `hf:${ENCODERS[encoder]}`, epochs: 1 });
+  await using model = await train(await sampleOf(TWEETS, BATCH), {
+    model: `hf:${ENCODERS[encoder]}`,
+    epochs: 1,
+  });
   await model.save(saved, { force: true });
   await exportModel(saved, hf, { format: 'hf' });
   return [saved, hf];
@@ -93,7 +106,9 @@ async function prediction({ report, threads }, work, [encoder, , source, count, 
   const given = (await sampleOf(source, count)).map(({ text }) => text);
   const singles = given.slice(0, SINGLE_TEXTS);
   const inNode = (tool, file) => node('tools/bench/transformers/time-prediction.js', [tool, file, threads]);
-  const ours = JSON.parse((await inNode('ours-int8', jobFile({ model: saved, texts: given, singles }))).stdout);
+  const ours = JSON.parse(
+    (await inNode('ours-int8', jobFile({ model: saved, texts: given, singles }))).stdout,
+  );
   const file = jobFile({ model: hf, texts: byLength(hf, given, String), singles, batchSize });
   const peers = [
     await python('transformers_speed.py', ['predict', file, threads]),
@@ -102,7 +117,13 @@ async function prediction({ report, threads }, work, [encoder, , source, count, 
   ].map(({ stdout }) => JSON.parse(stdout));
   for (const [figure, label] of Object.entries({ seconds: work, latency: '  one text' })) {
     const [best] = peers.toSorted((a, b) => a[figure] - b[figure]);
-    report({ work: label, unit: 'ms', ours: 1000 * ours[figure], peer: 1000 * best[figure], peerName: best.name });
+    report({
+      work: label,
+      unit: 'ms',
+      ours: 1000 * ours[figure],
+      peer: 1000 * best[figure],
+      peerName: best.name,
+    });
   }
 }
 
@@ -123,6 +144,7 @@ async function large({ report, threads }, work) {
 export default async function transformers(bench) {
   const attempt = (measurement, work, job) => bench.wanted(work) && measurement(bench, work, job);
   for (const [name, job] of Object.entries(JOBS)) await attempt(training, `training step, ${name}`, job);
-  for (const job of PREDICTIONS) await attempt(prediction, `predicting ${job[3]} ${job[1]} in 8 bits, ${job[0]}`, job);
+  for (const job of PREDICTIONS)
+    await attempt(prediction, `predicting ${job[3]} ${job[1]} in 8 bits, ${job[0]}`, job);
   await attempt(large, 'training step, BERT-large');
 }

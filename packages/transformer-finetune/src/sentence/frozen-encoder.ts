@@ -35,7 +35,7 @@ export async function collectVectors(
   batches: readonly number[][],
   size: number,
   compute: (members: number[]) => Promise<Float32Array | Int32Array>,
-  { signal, onProgress, lanes = 1 }: RunControl & { lanes?: number },
+  { signal, onProgress, lanes = 1, stage = 'Encoding' }: RunControl & { lanes?: number; stage?: string },
 ): Promise<Float32Array> {
   const total = batches.reduce((count, { length }) => count + length, 0);
   const vectors = new Float32Array(total * size);
@@ -49,7 +49,7 @@ export async function collectVectors(
         vectors.set(rows.subarray(row * size, (row + 1) * size), member * size),
       );
       done += members.length;
-      onProgress?.({ type: 'progress', stage: 'Encoding', done, total, unit: 'texts' });
+      onProgress?.({ type: 'progress', stage, done, total, unit: 'texts' });
     }
   }
   const working = Array.from({ length: lanes }, work);

@@ -16,23 +16,24 @@ export async function readLowerLayers(
   lower: PackedEncoder,
   texts: readonly Tokens[],
   { freeze, layers, backend }: { freeze: number; layers: readonly number[]; backend: Backend },
-  control: RunControl,
+  { signal, onProgress }: RunControl,
 ): Promise<ReadUpper> {
   async function read(
     packed: PackedEncoder,
+    stage: string,
     build: Parameters<typeof vectorProgram>[2],
   ): Promise<Float32Array> {
     const program = await vectorProgram(fromPacked(packed), backend, build, { lanes: isWorthLanes(texts) });
-    return program.run(texts, control).finally(program.dispose);
+    return program.run(texts, { signal, onProgress, stage }).finally(program.dispose);
   }
   const below = layers.filter((layer) => layer <= freeze);
   const above = layers.slice(below.length);
-  const lowerMeans = await read(lower, (scope, plan) => {
+  const lowerMeans = await read(lower, 'Encoding, lower layers', (scope, plan) => {
     const states = hiddenStates(scope, plan);
     return { vectors: layerMeans(plan, states, below), states: states[freeze] };
   });
   return async (packed) => {
-    const upperMeans = await read(packed, (scope, plan) => {
+    const upperMeans = await read(packed, 'Encoding, upper layers', (scope, plan) => {
       const states = hiddenStates(scope, { ...plan, freeze }, givenStates(plan.config));
       return { vectors: layerMeans(plan, states, above) };
     });

@@ -26,7 +26,7 @@ export const isWorthLanes = (texts: readonly { length: number }[]): boolean =>
 
 export interface VectorProgram {
   /** [texts, size]. If the graph has `states`, each text is given its own. */
-  run(texts: readonly Tokens[], control?: RunControl): Promise<Float32Array>;
+  run(texts: readonly Tokens[], control?: RunControl & { stage?: string }): Promise<Float32Array>;
   dispose(): Promise<void>;
 }
 

@@ -30,10 +30,6 @@ export async function cacheStates(
     { int8, lanes: int8 && isWorthLanes(texts) },
   );
   await program
-    .run(texts, {
-      signal,
-      onProgress: (event) =>
-        event.type === 'progress' && onProgress?.({ ...event, stage: 'Running the frozen layers' }),
-    })
+    .run(texts, { signal, onProgress, stage: 'Running the frozen layers' })
     .finally(program.dispose);
 }
