@@ -1,7 +1,7 @@
 """Times ONNX Runtime in Python with 8-bit weights. Usage: onnx_speed.py JOB.json THREADS
 
-The job is {model, texts, singles, batchSize}, where the model is a folder for Transformers. It is exported, fused and quantised as
-ONNX Runtime's guide to transformers has it, and the result is left where transformers.js looks for it.
+The job is {model, texts, singles, batchSize}, where the model is a folder for Transformers. It is exported,
+fused and quantised with ONNX Runtime's own tools, and left where transformers.js looks for it.
 """
 
 import json

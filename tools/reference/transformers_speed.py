@@ -1,8 +1,10 @@
-"""Times Transformers on PyTorch, in bfloat16 where that is faster. Usage: transformers_speed.py TASK JOB.json THREADS
+"""Times Transformers on PyTorch, in bfloat16 where that is faster.
+
+Usage: transformers_speed.py TASK JOB.json THREADS
 
 train    {model, classes, warmUp, batches: [{texts, targets}]} -> the mean seconds of a step
 predict  {model, texts, singles, batchSize} -> the seconds of all the texts, and of one
-job      {model, classes, epochs, learningRate, train, test}, each {texts, targets} -> the seconds and the accuracy
+job      {model, classes, epochs, learningRate, train, test} -> the seconds and the accuracy
 """
 
 import json
