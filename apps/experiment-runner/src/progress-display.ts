@@ -1,5 +1,6 @@
 import type { Progress, ProgressEvent } from '@covtinet/core';
-import cliProgress from 'cli-progress';
+import type CliProgress from 'cli-progress';
+import { createRequire } from 'node:module';
 
 /** Away from a terminal, a stage gets a line this often. */
 const LINE_INTERVAL_MS = 15_000;
@@ -11,7 +12,7 @@ const compact = (value: number): string =>
 export class ProgressDisplay {
   /** Applied to every line. */
   reword = (message: string): string => message;
-  #bar?: cliProgress.SingleBar;
+  #bar?: CliProgress.SingleBar;
   #stage?: { name: string; since: number; from: number; lastLine: number };
 
   constructor(private readonly stream: NodeJS.WriteStream) {}
@@ -45,6 +46,8 @@ export class ProgressDisplay {
   #draw(event: Progress, rate: number): void {
     const payload = { stage: event.stage, detail: describe(event, rate) };
     if (this.#bar) return this.#bar.update(event.done, payload);
+    // Only a terminal needs it, and every command would wait for it to load.
+    const cliProgress = createRequire(import.meta.url)('cli-progress') as typeof CliProgress;
     this.#bar = new cliProgress.SingleBar({
       stream: this.stream,
       format: event.total ? '{stage} [{bar}] {detail}' : '{stage}: {detail}',

@@ -21,5 +21,5 @@ export async function scrape(
   out: string,
   options?: ScrapeOptions,
 ): Promise<ScrapeSummary> {
-  return (await import('./scrape/scrape.js')).scrape([sources].flat(), out, options);
+  return (await import('./scrape/scrape.js')).scrape(sources, out, options);
 }

@@ -31,7 +31,10 @@ test.each([
   ['author,url,date,source,text,label', 'name link date name body class', 'body'],
   ['job_title,text,label', 'head body class', 'body'],
   ['subject,text,label', 'same body class', 'body'],
-  ['title,text,label', 'head long class', 'long'],
+  ['title,text,label', 'head long class', 'head long'],
+  ['title,text,label', 'same body class', 'same body'],
+  ['Subject,Message,label', 'head body class', 'head body'],
+  ['title,comments,label', 'body class class', 'body'],
   ['title,author,label', 'body same class', 'body'],
   ['v1,v2,,', 'class body spill spill', 'body'],
   ['0,1', 'body class', 'body'],
@@ -48,15 +51,19 @@ test.each([
   expect((await Array.fromAsync(readRows(file))).flat().map(({ text }) => text)).toEqual(texts);
 });
 
-test.each([
-  ['body', /"title" followed by "text"/],
-  ['long', /To read "title" too/],
-])('a note says what became of the title beside a %s', async (kind, message) => {
+test('a note says that a title is read', async () => {
   const notes = [];
-  await readExamples(saved('title,text,label', `head ${kind} class`), {
+  await readExamples(saved('title,text,label', 'head body class'), {
     onProgress: (event) => notes.push(event.message),
   });
-  expect(notes.join()).toMatch(message);
+  expect(notes.join()).toMatch('"title" followed by "text"');
+});
+
+test('a title that repeats is the label where nothing else can be', async () => {
+  expect((await readExamples(saved('title,text', 'same body')))[0]).toEqual({
+    text: CELLS.body(0),
+    label: 'World news',
+  });
 });
 
 test.each(['premise,hypothesis', 'sentence1,sentence2', 'text,text_pair'])(

@@ -3,6 +3,7 @@ import {
   findPair,
   namesBookkeeping,
   namesTitle,
+  namesTitleOf,
   placeOf,
   rankOf,
   type Choice,
@@ -22,9 +23,6 @@ export interface Roles {
   labels: number[];
   id?: number;
 }
-
-/** Beside a body of more words than this, a title adds little, and often only says it again. */
-const LONG_BODY = 80;
 
 /** Chooses columns by the caller's word, then by name, then by content. It never settles a tie. */
 class ColumnChooser {
@@ -84,7 +82,7 @@ class ColumnChooser {
   }
 
   /** The column of texts, behind that of their titles if those are to be read too. */
-  texts(): { text: number[]; leftOut?: number } {
+  texts(needsLabel: boolean): number[] {
     const free = this.free().filter((column) => !this.table.annotated?.has(this.table.columns[column]));
     const pair = findPair(this.names(free));
     if (pair) {
@@ -98,36 +96,34 @@ class ColumnChooser {
         },
       );
     }
-    const title = free.find((column) => this.isTitle(column));
-    const bodies = this.textCandidates(free.filter((column) => column !== title));
-    const [body] = bodies;
-    if (title === undefined || bodies.length !== 1 || !this.isBody(body))
-      return { text: [this.only(this.textCandidates(free), 'text')] };
-    this.take(title);
-    this.take(body);
-    const words = this.table.sample
-      .map(({ cells }) => cells[body])
-      .filter((cell) => !isEmpty(cell))
-      .map((cell) => cell.split(' ').length);
-    const isLong = words.filter((count) => count > LONG_BODY).length > words.length / 2;
-    return isLong ? { text: [body], leftOut: title } : { text: [title, body] };
+    const titled = this.titled(free, needsLabel);
+    return titled?.map((column) => this.take(column)) ?? [this.only(this.textCandidates(free), 'text')];
   }
 
-  /** Judged by the first rows, which are all that a stream's reader has, so that every command reads alike. */
-  isTitle(column: number): boolean {
-    if (!namesTitle(this.table.columns[column])) return false;
-    // A "subject" or "title" that repeats is a class or the name of a product.
-    const { verbal, values } = describeColumn(this.table.sample, column);
-    return verbal && new Set(values).size > values.length / 2;
-  }
-
-  isBody(column: number): boolean {
-    const { verbal, values } = describeColumn(this.table.sample, column);
-    return (
-      this.rank(column, 'text') < Infinity &&
-      !namesTitle(this.table.columns[column]) &&
-      (verbal || values.length === 0)
+  /**
+   * A title and its body. Their names decide that they belong together, and never their length or variety, so that a model
+   * reads a new file as it read its training file.
+   */
+  titled(free: number[], needsLabel: boolean): number[] | undefined {
+    const { columns } = this.table;
+    const bodies = this.named(
+      'text',
+      free.filter((column) => this.isBody(column)),
     );
+    if (bodies.length !== 1) return undefined;
+    const title = free.find((column) => namesTitleOf(columns[column], columns[bodies[0]]));
+    const isOnlyLabel =
+      title !== undefined && needsLabel && free.length === 2 && this.content(title).categorical;
+    return title === undefined || isOnlyLabel ? undefined : [title, bodies[0]];
+  }
+
+  /** A column such as `comments` or `review` may hold counts or ratings. */
+  isBody(column: number): boolean {
+    const rank = this.rank(column, 'text');
+    if (rank === Infinity || namesTitle(this.table.columns[column])) return false;
+    if (rank === 0) return true;
+    const { verbal, values } = describeColumn(this.table.sample, column);
+    return verbal || values.length === 0;
   }
 
   /** A column with no name and few cells holds what spilled over from an unquoted comma. */
@@ -254,23 +250,20 @@ export function findRoles(
   if (labelled && askedLabels.length > 1 && !askedLabels.every((column) => isIndicator(rows, column))) {
     throw chooser.refuse('Several label columns must each hold only 0 and 1.', 'label');
   }
-  const { text, leftOut } = askedText.length > 0 ? { text: askedText } : chooser.texts();
-  const labels = labelled && askedLabels.length === 0 ? chooser.labels(multiLabel) : askedLabels;
+  const needsLabel = labelled && askedLabels.length === 0;
+  const text = askedText.length > 0 ? askedText : chooser.texts(needsLabel);
+  const labels = needsLabel ? chooser.labels(multiLabel) : askedLabels;
   const id = chooser.id();
 
   const obvious = (role: Role, column?: number): boolean =>
     column === undefined || chooser.rank(column, role) === 0;
   const guessed =
-    (textColumn.length === 0 && (leftOut !== undefined || !obvious('text', text[0]))) ||
+    (textColumn.length === 0 && !obvious('text', text[0])) ||
     (askedLabels.length === 0 && !obvious('label', labels[0]));
   if (guessed && table.columns.length > (labelled ? 2 : 1)) {
     const source = labelled ? ` and the label from ${listed(chooser.names(labels))}` : '';
     const columns = chooser.names(text).map((name) => listed([name]));
-    const rest =
-      leftOut === undefined
-        ? ''
-        : ` To read ${listed(chooser.names([leftOut]))} too, name both in \`textColumn\`.`;
-    note(settings, `${table.file}: taking the text from ${columns.join(' followed by ')}${source}.${rest}`);
+    note(settings, `${table.file}: taking the text from ${columns.join(' followed by ')}${source}.`);
   }
   return { text, labels, id };
 }

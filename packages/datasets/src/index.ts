@@ -1,6 +1,6 @@
 export type { OutputRow, RawRow } from './formats/format.js';
 export { asMultiLabel, labelSpellings, matchLabels, unifyLabels } from '@covtinet/task';
-export { controlShape, readOptions } from './options.js';
+export { controlShape, readOptions, readOptionsOf } from './options.js';
 export type { ReadOptions } from './options.js';
 export { readExamples, readLabelled } from './read-examples.js';
 export type { Labelled, Place } from './read-examples.js';

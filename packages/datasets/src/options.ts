@@ -33,6 +33,12 @@ export const controlShape = {
 export type ReadOptions = z.input<typeof readOptions> & RunControl;
 export type ReadSettings = z.output<typeof readOptions> & RunControl;
 
+/** Those of a job's options that are about reading. */
+export function readOptionsOf(options: ReadOptions = {}): ReadOptions {
+  const { textColumn, labelColumn, multiLabel, sheet, split, encoding, signal, onProgress } = options;
+  return { textColumn, labelColumn, multiLabel, sheet, split, encoding, signal, onProgress };
+}
+
 export function readSettings(options: ReadOptions = {}): ReadSettings {
   return { ...parseOptions(readOptions, options), signal: options.signal, onProgress: options.onProgress };
 }

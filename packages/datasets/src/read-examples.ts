@@ -68,6 +68,12 @@ function isTotal(rows: RawRow[], roles: Roles): boolean {
   );
 }
 
+/** Each shape is one literal, since a field that is added later needs a second allocation. */
+function exampleOf(text: string, label: string | string[], id?: string): AnyExample {
+  if (Array.isArray(label)) return id === undefined ? { text, labels: label } : { text, labels: label, id };
+  return id === undefined ? { text, label } : { text, label, id };
+}
+
 /** Adds a file's examples, and returns its count of rows. */
 async function addExamples(
   source: Source,
@@ -100,11 +106,9 @@ async function addExamples(
       const text = texts[index];
       const id = idOf(kept[index], roles);
       if (isEmpty(text) || !labels) return void skipped.push(kept[index].line);
-      const example: AnyExample = settings.multiLabel ? { text, labels } : { text, label: labels[0] };
-      if (id !== undefined) example.id = id;
       cells?.push(cellsOf(table, kept[index]));
       places?.push({ file, row: numbers!.get(kept[index])!, line: kept[index].line });
-      examples.push(example);
+      examples.push(exampleOf(text, settings.multiLabel ? [...labels] : labels[0], id));
     });
     if (skipped.length === kept.length) {
       throw new InputError('bad-data', 'No row has both a text and a label.', {

@@ -25,8 +25,12 @@ function labelsInColumn(
   settings: ReadSettings,
 ): (string[] | undefined)[] {
   const { multiLabel } = settings;
-  const written = rows.map(({ cells }) => cells[column]?.trim() ?? '');
-  const distinct = [...new Set(written)].filter(Boolean);
+  const places = new Map<string, number>();
+  const placeOfRow = rows.map(({ cells }) => {
+    const written = cells[column]?.trim();
+    return written ? places.getOrInsert(written, places.size) : -1;
+  });
+  const distinct = [...places.keys()];
   const { cells, byPosition } = readLabelCells(distinct, multiLabel);
   const fields = cells.map((cell) => ('field' in cell ? cell.field : ''));
   const parts = multiLabel ? splitLabelFields(fields) : fields.map((field) => [field]);
@@ -37,7 +41,7 @@ function labelsInColumn(
         `The column ${listed([columns[column]])} holds ${held}: ${listed([distinct[index]])}.`,
         {
           file,
-          line: rows[written.indexOf(distinct[index])].line,
+          line: rows[placeOfRow.indexOf(index)].line,
           remedy,
         },
       );
@@ -52,11 +56,10 @@ function labelsInColumn(
   });
   if (byPosition)
     note(settings, `${file}: the labels are 0/1 vectors, so each is named by its position, from 0.`);
-  const labelsOf = new Map(distinct.map((cell, index) => [cell, labels[index]]));
-  return written.map((cell) => labelsOf.get(cell)?.slice());
+  return placeOfRow.map((place) => (place < 0 ? undefined : labels[place]));
 }
 
-/** Each row's labels, from one column or from several indicators. A row that lacks them has none. */
+/** Each row's labels, from one column or from several indicators. A row that lacks them has none. Rows may share a list. */
 export function labelsOfRows(
   table: Table,
   rows: readonly RawRow[],

@@ -32,7 +32,7 @@ function dataFilter({ header, line, width }: Layout, file: string): (row: RawRow
   return (row) => {
     if (row.line < line) return false;
     // Files that were joined end to end repeat their header.
-    if (header && (row.line === line || (width > 1 && repeatsHeader(row, header)))) return false;
+    if (header && (row.line === line || (width > 1 && sameCells(header, row.cells)))) return false;
     if (row.cells.length > width && !row.cells.slice(width).every(isEmpty)) {
       throw new InputError(
         'bad-file',
@@ -47,10 +47,6 @@ function dataFilter({ header, line, width }: Layout, file: string): (row: RawRow
     // With one column, a blank row is an empty text.
     return width === 1 || !isBlank(row);
   };
-}
-
-function repeatsHeader({ cells }: RawRow, header: string[]): boolean {
-  return cells[1]?.trim() === header[1]?.trim() && sameCells(header, cells);
 }
 
 function unspace({ line, cells }: RawRow): RawRow {

@@ -64,12 +64,18 @@ export function rankOf(name: string, role: Role): number {
   return wordsOf(name).length > 1 ? Math.max(rank, 1) : rank;
 }
 
-const TITLES = names('title headline heading subject শিরোনাম');
+const TITLES = names('title headline heading শিরোনাম');
 
 /** `title` and `review_title` head a text, but `job_title` does not. */
 export function namesTitle(name: string): boolean {
   const words = wordsOf(name);
   return TITLES.has(words.at(-1)!) && words.slice(0, -1).every((word) => rankOf(word, 'text') < Infinity);
+}
+
+/** A `subject` heads a letter. Beside any other text it is as often a class. */
+export function namesTitleOf(name: string, body: string): boolean {
+  const isSubject = wordsOf(name).at(-1) === 'subject' && /^(body|message)$/.test(wordsOf(body).at(-1)!);
+  return isSubject || namesTitle(name);
 }
 
 /** What annotation tools and data sets note of a row besides its class. */

@@ -6,6 +6,7 @@ export {
   namesColumn,
   namesLabel,
   namesTitle,
+  namesTitleOf,
   placeOf,
   rankOf,
   type Choice,

@@ -39,7 +39,8 @@ function registerGathering(corpus: Command): void {
     .option('--selectors <file>', 'JSON of host → { text, title, date, remove } CSS selectors', jsonFile);
   addFlags(scrape, 'json', 'force').action(
     async (sources: string[], { out, json, ...options }: Flags<Corpus.ScrapeOptions>) => {
-      const summary = await (await builder()).scrape(sources, out, { ...options, ...control() });
+      const scraper = await import('@covtinet/corpus-builder/scrape');
+      const summary = await scraper.scrape(sources, out, { ...options, ...control() });
       await show(json, summary, ({ pages, skipped }) => describeCounts({ pages, ...skipped }));
       if (summary.pages === 0) process.exitCode = 2;
     },

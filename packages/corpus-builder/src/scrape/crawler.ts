@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { request, Skip, type Reply, type RequestRules } from './request.js';
+import { linkTo, type Link, type Page } from './link.js';
+import { isPrivateAddress, request, type Reply, type RequestRules } from './request.js';
 import { readRobots, type Robots } from './robots.js';
+import { Skip } from './skip.js';
 
 /** RFC 9309 asks that five redirects be followed, and 500 KiB of robots.txt be read. */
 const [MAX_REDIRECTS, ROBOTS_BYTES] = [10, 512 * 1024];
@@ -17,29 +19,18 @@ export interface CrawlRules extends RequestRules {
   concurrency: number;
 }
 
-/** `mayBePrivate` holds for what the user named, and for what a private page led to. */
-export interface Link {
-  url: URL;
-  mayBePrivate: boolean;
-}
-
-export type Page = Reply & { url: URL };
-
-/** The link that `address` makes, if it is to the web. */
-export function linkTo(address: string, from?: Pick<Page, 'url' | 'isPrivate'>): Link | undefined {
-  const url = URL.canParse(address.trim(), from?.url.href) ? new URL(address.trim(), from?.url) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) return undefined;
-  url.hash = '';
-  return { url, mayBePrivate: from?.isPrivate ?? true };
-}
-
 /** Fetches politely: by robots.txt, one request at a time to a host, and no sooner than the host allows. */
 export class Crawler {
   readonly #hosts = new Map<string, { turn: LimitFunction; last: number; notBefore: number }>();
   readonly #robots = new Map<string, { rules: Promise<Robots>; read: number }>();
   readonly #slots: LimitFunction;
+  private readonly rules: CrawlRules;
 
-  constructor(private readonly rules: CrawlRules) {
+  constructor({
+    isPrivate = isPrivateAddress,
+    ...rules
+  }: Omit<CrawlRules, 'isPrivate'> & Partial<CrawlRules>) {
+    this.rules = { ...rules, isPrivate };
     this.#slots = pLimit(rules.concurrency);
   }
 

@@ -1,7 +1,8 @@
-import { guessEncoding } from '@covtinet/datasets';
+import { guessEncoding } from '@covtinet/text-files';
 import { decodeBuffer } from 'encoding-sniffer';
 import { gunzipSync } from 'node:zlib';
-import { Skip, type Reply } from './request.js';
+import type { Reply } from './request.js';
+import { Skip } from './skip.js';
 
 /** The sitemap protocol's own limit. */
 export const MAX_LISTING_BYTES = 50 * 2 ** 20;

@@ -1,7 +1,7 @@
 // Most of a page is menus, scripts and attributes, and building their DOM would take most of the time. One
 // streaming pass leaves them out first.
 import { Parser } from 'htmlparser2';
-import { Skip } from './request.js';
+import { Skip } from './skip.js';
 
 /** Browsers stop nesting at 512. Finding the main text takes time that grows with the square of the depth. */
 const [MAX_DEPTH, MAX_ELEMENTS] = [256, 100_000];
@@ -12,8 +12,11 @@ const NEVER_TEXT = names('script style svg link template nav select button');
 const ASIDES = names('aside footer iframe noscript textarea');
 const VOID = names('area base br col embed hr img input meta source track wbr');
 const READ_ATTRIBUTES = names(
-  'class id role hidden aria-hidden aria-modal style rel type name property itemprop content datetime',
+  'class id role hidden aria-hidden aria-modal rel type name property itemprop content datetime',
 );
+/** All that Readability asks of a style. */
+const HIDING = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\s*(?:;|$)/;
+const PLAIN_NAME = /^[a-z][a-z\d-]*$/;
 /** A list with more of its text than this in links is a menu. */
 const MENU_SHARE = 0.8;
 
@@ -27,7 +30,10 @@ interface Open {
 
 const escape = (text: string): string => text.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-/** The page as a whole document, without what is never text. Unless `selectors` will look for them, asides, menus and unread attributes go too. */
+/**
+ * The page as a whole document, without what is never text. Unless `selectors` will look for them, asides, menus and unread
+ * attributes go too, and the result is well-formed XML.
+ */
 export function prunePage(page: string, { selectors }: { selectors: boolean }): string {
   const stack: Open[] = [{ name: '', attributes: {}, html: '', characters: 0, linked: 0 }];
   let [elements, hasBody] = [0, false];
@@ -40,15 +46,21 @@ export function prunePage(page: string, { selectors }: { selectors: boolean }): 
     const isMenu = (name === 'ul' || name === 'ol') && linked > MENU_SHARE * characters;
     return !ASIDES.has(name) && !isMenu;
   };
+  /** A document has one body, which must outlast the pruning. */
+  const isUsable = (name: string): boolean =>
+    name === 'body' ? !hasBody && stack.every(isWanted) : selectors || PLAIN_NAME.test(name);
   new Parser({
-    onopentag(name, attributes) {
+    onopentag(given, attributes) {
       if (stack.length > MAX_DEPTH || ++elements > MAX_ELEMENTS)
         throw new Skip('too many or too deeply nested elements');
+      const name = isUsable(given) ? given : 'span';
+      hasBody ||= name === 'body';
       stack.push({ name, attributes, html: '', characters: 0, linked: 0 });
     },
     ontext(text) {
       const open = stack.at(-1)!;
-      if (open.name === 'script' || open.name === 'style') return void (open.html += text);
+      if (open.name === 'script' || open.name === 'style')
+        return void (open.html += selectors || !isJson(open) ? text : escape(text));
       const { length } = text.trim();
       open.characters += length;
       open.html += length > 0 ? escape(text) : ' ';
@@ -60,9 +72,9 @@ export function prunePage(page: string, { selectors }: { selectors: boolean }): 
       const kept = Object.keys(attributes).filter((key) =>
         selectors ? /^[\w:-]+$/.test(key) : READ_ATTRIBUTES.has(key),
       );
-      const tag = `<${name}${kept.map((key) => ` ${key}="${escape(attributes[key])}"`).join('')}>`;
-      hasBody ||= name === 'body';
-      parent.html += name === 'html' ? html : VOID.has(name) ? tag : `${tag}${html}</${name}>`;
+      const hidden = !selectors && HIDING.test(attributes.style ?? '') ? ' hidden=""' : '';
+      const tag = `<${name}${kept.map((key) => ` ${key}="${escape(attributes[key])}"`).join('')}${hidden}`;
+      parent.html += name === 'html' ? html : VOID.has(name) ? `${tag}/>` : `${tag}>${html}</${name}>`;
       parent.characters += characters;
       parent.linked += name === 'a' ? characters : element.linked;
     },

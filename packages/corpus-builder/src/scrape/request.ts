@@ -6,17 +6,7 @@ import https from 'node:https';
 import { isIP, type LookupFunction } from 'node:net';
 import { pipeline, type Readable } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-
-/** Why a page was not saved. `reason` is the heading that it is counted under. */
-export class Skip extends Error {
-  constructor(
-    readonly reason: string,
-    /** Whether another try may work. */
-    readonly isTemporary = false,
-  ) {
-    super(reason);
-  }
-}
+import { Skip } from './skip.js';
 
 /** Anything but an ordinary address on the internet: loopback, private and link-local ranges, and IPv4 inside IPv6. */
 export function isPrivateAddress(address: string): boolean {

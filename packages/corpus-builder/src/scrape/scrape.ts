@@ -1,17 +1,17 @@
 import { explainFileError } from '@covtinet/core/node';
-import { InputError, note, parseOptions } from '@covtinet/core';
-import { controlShape } from '@covtinet/datasets';
+import { note, parseCall, type RunControl } from '@covtinet/core';
 import { setMaxListeners } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
-import { extractArticle, selectorsSchema } from './article.js';
+import { extractArticle } from './article.js';
 import { openCrawlFile } from './crawl-file.js';
-import { Crawler, linkTo, type Link, type Page } from './crawler.js';
+import type { Crawler } from './crawler.js';
+import { linkTo, type Link, type Page } from './link.js';
 import { addressesIn } from './listing.js';
 import { MAX_LISTING_BYTES, pageText } from './page-text.js';
-import { isPrivateAddress, Skip } from './request.js';
 import { readSeeds } from './seeds.js';
+import { Skip } from './skip.js';
 
 const MAX_PAGE_BYTES = 10 * 2 ** 20;
 /** A sitemap index may lead to sitemaps, and those to pages. One more level is tolerated. */
@@ -20,8 +20,10 @@ const MAX_LISTING_DEPTH = 3;
 const MAX_NOTES = 20;
 
 const seconds = z.number().min(0).max(86_400);
+const selectorsSchema = z
+  .strictObject({ text: z.string(), title: z.string(), date: z.string(), remove: z.string() })
+  .partial();
 const schema = z.strictObject({
-  ...controlShape,
   /** Seconds between two requests to a host. A longer `Crawl-delay` overrules it. */
   delay: seconds.default(1),
   timeout: seconds.positive().default(30),
@@ -43,7 +45,7 @@ const schema = z.strictObject({
   isPrivate: z.custom<(address: string) => boolean>((value) => typeof value === 'function').optional(),
 });
 
-export type ScrapeOptions = z.input<typeof schema>;
+export type ScrapeOptions = z.input<typeof schema> & RunControl;
 
 export interface ScrapeSummary {
   /** In the output, those of earlier runs included. */
@@ -63,21 +65,33 @@ async function readSaved(file: string): Promise<Buffer> {
   }
 }
 
+/**
+ * Saves the main text of web pages at `out`, as JSON Lines. A source is the address of a page, sitemap or feed, a file
+ * that lists such addresses, or saved pages.
+ */
 export async function scrape(
-  sources: readonly string[],
+  sources: string | readonly string[],
   out: string,
   options: ScrapeOptions = {},
 ): Promise<ScrapeSummary> {
-  const settings = parseOptions(schema, options);
-  const { signal, onProgress, isPrivate = isPrivateAddress } = options;
-  checkSelectors(settings.selectors);
-  const { links, saved, lists } = await readSeeds(sources, { signal, onProgress });
+  const { settings, control } = parseCall(schema, options);
+  const { signal, onProgress } = control;
+  // The network's modules and the DOM that knows CSS each take longer to load than a hundred pages take to read.
+  const selecting =
+    Object.keys(settings.selectors).length > 0 ? await import('./select-article.js') : undefined;
+  selecting?.checkSelectors(settings.selectors);
+  const { links, saved, lists } = await readSeeds([sources].flat(), control);
   const output = await openCrawlFile(out, { ...settings, inputs: lists });
   const summary: ScrapeSummary = { pages: output.pages, skipped: {} };
   const failure = new AbortController();
   const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
   setMaxListeners(0, stop);
-  const crawler = new Crawler({ ...settings, isPrivate, signal: stop, maxBytes: MAX_LISTING_BYTES });
+  let crawler: Crawler | undefined;
+  async function fetchPage(link: Link): Promise<Page> {
+    const { Crawler } = await import('./crawler.js');
+    crawler ??= new Crawler({ ...settings, signal: stop, maxBytes: MAX_LISTING_BYTES });
+    return crawler.get(link);
+  }
   const taken = new Set<string>();
   let [done, skips] = [0, 0];
 
@@ -93,7 +107,8 @@ export async function scrape(
     const site = Object.keys(settings.selectors).find((name) =>
       `.${domain}`.endsWith(`.${name.replace(/^www\./, '')}`),
     );
-    const article = extractArticle(text, settings.selectors[site ?? '*']);
+    const selectors = settings.selectors[site ?? '*'];
+    const article = selectors ? selecting!.selectArticle(text, selectors) : extractArticle(text);
     if (!article.text) throw new Skip('no text found');
     output.add({ source: withoutLogin(source), url: withoutLogin(url), domain, ...article });
     output.known.add(url);
@@ -135,7 +150,7 @@ export async function scrape(
         if (!stop.aborted)
           await visit(
             link.url.href,
-            () => crawler.get(link).then((page) => take(link.url.href, page, page)),
+            () => fetchPage(link).then((page) => take(link.url.href, page, page)),
             depth,
           );
     };
@@ -153,18 +168,4 @@ export async function scrape(
 /** A name and password in an address serve the request, and stay out of the output. */
 function withoutLogin(address: string): string {
   return address.replace(/^(https?:\/\/)[^/]*@/, '$1');
-}
-
-function checkSelectors(sites: z.output<typeof schema>['selectors']): void {
-  for (const [site, selectors] of Object.entries(sites)) {
-    try {
-      extractArticle('<p>text</p>', selectors);
-    } catch (cause) {
-      throw new InputError(
-        'bad-option',
-        `A selector for ${site} is not valid CSS: ${(cause as Error).message}.`,
-        { cause },
-      );
-    }
-  }
 }

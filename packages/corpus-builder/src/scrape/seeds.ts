@@ -1,12 +1,13 @@
 import { InputError, type RunControl } from '@covtinet/core';
-import { expandPaths, readCells } from '@covtinet/datasets';
+import { expandPaths } from '@covtinet/text-files';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { linkTo, type Link } from './crawler.js';
+import { linkTo, type Link } from './link.js';
 
 const SAVED_PAGE = /\.(x?html?|xml|rss|atom)(\.gz)?$/i;
 
 async function linksInList(file: string, control: RunControl): Promise<Link[]> {
+  const { readCells } = await import('@covtinet/datasets');
   const links: Link[] = [];
   for await (const rows of readCells(file, control)) {
     for (const { cells, line } of rows) {

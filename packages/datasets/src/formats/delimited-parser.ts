@@ -30,12 +30,14 @@ export class DelimitedParser {
       fastMode: quoted ? undefined : true,
       step: ({ data, errors, meta: { cursor } }: Papa.ParseStepResult<unknown>) => {
         if ((this.malformed = errors.length > 0)) return parser.abort();
-        const [cells] = data as string[][];
+        const parsed = (data as string[][])[0];
+        // A list that grew by pushing has room for 17 cells, and a copy has none to spare.
+        const cells = hasGuards ? parsed.map(unguard) : parsed.slice();
         const last = cells[cells.length - 1];
         if (text[cursor - 2] === '\r' && text.endsWith(last, cursor - 1)) {
           cells[cells.length - 1] = last.slice(0, -1);
         }
-        rows.push({ line: this.line, cells: hasGuards ? cells.map(unguard) : cells });
+        rows.push({ line: this.line, cells });
         this.line += countBreaks(text, start, cursor);
         start = cursor;
       },

@@ -32,7 +32,10 @@ export function isBlank({ cells }: RawRow): boolean {
 }
 
 export function isEmpty(cell: string | undefined): boolean {
-  return !cell || cell.trim() === '';
+  if (!cell) return true;
+  // Most cells start with a visible ASCII character, which spares the trimming.
+  const first = cell.charCodeAt(0);
+  return (first <= 0x20 || first > 0x7e) && cell.trim() === '';
 }
 
 const plainNumber = (_key: string, value: unknown): unknown =>
