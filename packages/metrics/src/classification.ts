@@ -80,12 +80,16 @@ export function scoreClassification(
   const placeOf = placesOf(names);
   const confusion = names.map(() => new Array<number>(names.length).fill(0));
   expected.forEach((label, index) => confusion[placeOf(label)][placeOf(predicted[index])]++);
+  return scoreConfusion(names, confusion);
+}
+
+export function scoreConfusion(names: string[], confusion: number[][]): ClassificationScores {
   const counts = confusion.map((row, place) => ({
     right: row[place],
     support: sum(row),
     chosen: sum(confusion.map((other) => other[place])),
   }));
-  const examples = expected.length;
+  const examples = sum(counts.map(({ support }) => support));
   const accuracy = sum(counts.map(({ right }) => right)) / examples;
   return { examples, accuracy, ...summarize(names, counts), confusion };
 }

@@ -6,3 +6,6 @@ export { scoreAgreement } from './agreement.js';
 export type { Agreement } from './agreement.js';
 export { calibrationCurve, precisionRecallCurve, rocCurve } from './curves.js';
 export { bootstrapInterval, mcnemar } from './uncertainty.js';
+export { compareScores, correctPValues, scoreInterval } from './comparison.js';
+export { poolScores } from './pool-scores.js';
+export type { TestedFold } from './tallies.js';

@@ -2,20 +2,26 @@ import { parseOptions, Random, seedOption } from '@covtinet/core';
 import { z } from 'zod';
 import { checkCounts } from './classification.js';
 
-const bootstrapSchema = z.object({
+export const bootstrapOptions = z.object({
   resamples: z.int().min(2).default(1000),
   confidence: z.number().gt(0).lt(1).default(0.95),
   seed: seedOption,
 });
+
+export function quantileOf(sorted: Float64Array, share: number): number {
+  const place = share * (sorted.length - 1);
+  const below = sorted[Math.floor(place)];
+  return below + (place % 1) * (sorted[Math.ceil(place)] - below);
+}
 
 /** The percentile interval of `score` over resamples of the examples. */
 export function bootstrapInterval<Label>(
   expected: readonly Label[],
   predicted: readonly Label[],
   score: (expected: Label[], predicted: Label[]) => number,
-  options?: z.input<typeof bootstrapSchema>,
+  options?: z.input<typeof bootstrapOptions>,
 ): [low: number, high: number] {
-  const { resamples, confidence, seed } = parseOptions(bootstrapSchema, options);
+  const { resamples, confidence, seed } = parseOptions(bootstrapOptions, options);
   checkCounts(expected, predicted);
   const random = new Random(seed, 'bootstrap');
   const scores = Float64Array.from({ length: resamples }, () => {
@@ -27,11 +33,7 @@ export function bootstrapInterval<Label>(
     }
     return score(truths, guesses);
   }).sort();
-  const quantile = (share: number): number => {
-    const place = share * (resamples - 1);
-    return scores[Math.floor(place)] + (place % 1) * (scores[Math.ceil(place)] - scores[Math.floor(place)]);
-  };
-  return [quantile((1 - confidence) / 2), quantile((1 + confidence) / 2)];
+  return [quantileOf(scores, (1 - confidence) / 2), quantileOf(scores, (1 + confidence) / 2)];
 }
 
 /** McNemar's exact two-sided test of two models, given which of the same examples each got right. */
