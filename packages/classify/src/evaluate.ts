@@ -6,6 +6,7 @@ import {
   type AnyExample,
   type Classifier,
   type OpenPrediction,
+  type Prediction,
   type PredictOptions,
 } from '@covtinet/core';
 import {
@@ -26,6 +27,12 @@ export interface Evaluation extends ClassificationScores {
     /** Of the texts in scope that were not declined, if there are any. */
     accuracy: number | null;
   };
+}
+
+/** Labelled texts, and what a model answered to each. */
+export interface Answered {
+  examples: AnyExample[];
+  predictions: Prediction[];
 }
 
 type Model = Pick<Classifier, 'labels' | 'multiLabel' | 'predict'>;
@@ -71,12 +78,12 @@ function scopeOf(examples: readonly AnyExample[], labels: readonly string[]): bo
   return examples.map(labelsOf).map((own) => own.length === 0 || own.some((label) => known.has(label)));
 }
 
-/** Scores a model on labelled texts. A label that the model does not know is an error, or with `abstain` is out of scope. */
-export async function evaluate(
+/** `evaluate`, which also gives the answers that it scored. */
+export async function examine(
   model: Model,
   examples: readonly AnyExample[],
   options?: EvaluateOptions,
-): Promise<Evaluation> {
+): Promise<{ scores: Evaluation; answered: Answered }> {
   const {
     settings: { abstain },
     control,
@@ -99,18 +106,28 @@ export async function evaluate(
     ...scoreAnswers(model, matched, answers),
     calibrationError: calibrationErrorOf(model, matched, answers),
   };
-  if (abstain === undefined) return scores;
+  const answered = { examples: matched, predictions: answers as Prediction[] };
+  if (abstain === undefined) return { scores, answered };
 
   const isKept = ({ familiarity }: OpenPrediction): boolean => familiarity! >= abstain;
   const counts = (some: OpenPrediction[]): { examples: number; declined: number } => ({
     examples: some.length,
     declined: some.length - some.filter(isKept).length,
   });
-  const answered = matched.filter((_, text) => isKept(answers[text]));
+  const kept = matched.filter((_, text) => isKept(answers[text]));
   const abstention = {
     inScope: counts(answers),
     outOfScope: counts(predictions.filter((_, text) => !isInScope[text])),
-    accuracy: answered.length > 0 ? scoreAnswers(model, answered, answers.filter(isKept)).accuracy : null,
+    accuracy: kept.length > 0 ? scoreAnswers(model, kept, answers.filter(isKept)).accuracy : null,
   };
-  return { ...scores, abstention };
+  return { scores: { ...scores, abstention }, answered };
+}
+
+/** Scores a model on labelled texts. A label that the model does not know is an error, or with `abstain` is out of scope. */
+export async function evaluate(
+  model: Model,
+  examples: readonly AnyExample[],
+  options?: EvaluateOptions,
+): Promise<Evaluation> {
+  return (await examine(model, examples, options)).scores;
 }

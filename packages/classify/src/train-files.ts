@@ -10,11 +10,13 @@ import {
   noteUntested,
   splitExamples,
   unifyLabels,
+  type Split,
 } from '@covtinet/task';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { catalog } from './catalog.js';
-import { evaluate, type Evaluation } from './evaluate.js';
+import { examine, type Answered, type Evaluation } from './evaluate.js';
+import { checkHeldOutFile, writeHeldOut, type HeldOutRow } from './held-out-file.js';
 import type { TrainOptions } from './train.js';
 
 const testingSchema = z
@@ -25,11 +27,30 @@ const testingSchema = z
     testFraction: z.number().gt(0).lt(1).optional(),
     /** Cross-validate with this many folds, then train on all the data. */
     folds: z.int().min(2).optional(),
+    /** A table to write the held-out predictions to: with `folds`, each text's out-of-fold one. */
+    predictions: z.string().optional(),
+    /** Also give `testing`. With none of the ways to test, a first model is trained to be tested. */
+    keepAnswers: z.boolean().optional(),
   })
   .refine(
-    (ways) => Object.values(ways).filter(Boolean).length <= 1,
+    ({ test, testFraction, folds }) => [test, testFraction, folds].filter(Boolean).length <= 1,
     'give only one of `test`, `testFraction` and `folds`',
+  )
+  .refine(
+    ({ test, testFraction, folds, predictions }) =>
+      predictions === undefined || test || testFraction || folds,
+    '`predictions` needs held-out texts: give `folds`, `test` or `testFraction`',
   );
+
+/** The share of the data that a first model is tested on. */
+const TRIAL_FRACTION = 0.2;
+
+/** How a model was tested. */
+export interface Testing {
+  /** Who answered: the saved model, a model for each fold, or a first model that was trained alike on the other texts. */
+  by: 'itself' | 'folds' | 'trial';
+  parts: Answered[];
+}
 
 type WithoutFiles<Options> = Options extends unknown ? Omit<Options, 'valid' | 'checkpoint'> : never;
 
@@ -47,6 +68,7 @@ export interface TrainingSummary extends Pick<
   /** `leaks` counts the test texts that are training texts too. */
   test?: Evaluation & { leaks: number };
   crossValidation?: { accuracy: number; macroF1: number; folds: Evaluation[] };
+  testing?: Testing;
 }
 
 /**
@@ -68,9 +90,11 @@ export async function trainFiles(
     test: testFile,
     testFraction,
     folds,
+    predictions,
+    keepAnswers,
     ...settings
   } = options;
-  parseOptions(testingSchema, { test: testFile, testFraction, folds });
+  parseOptions(testingSchema, { test: testFile, testFraction, folds, predictions, keepAnswers });
   if ('checkpoint' in settings)
     throw new InputError(
       'bad-option',
@@ -98,6 +122,8 @@ export async function trainFiles(
   const { kept, heldOut } = testFraction
     ? splitExamples(examples, { fraction: testFraction, seed })
     : { kept: examples, heldOut: testFile === undefined ? [] : await readMatching(testFile, 'test') };
+  const inputs = [...read.files, validFile ?? [], testFile ?? []].flat();
+  if (predictions !== undefined) await checkHeldOutFile(predictions, { force, inputs });
   const leaks = countLeaks(kept, heldOut);
   if (leaks > 0)
     note(
@@ -112,22 +138,49 @@ export async function trainFiles(
     return trainModel(catalog, part, job);
   };
 
+  const parts: Answered[] = [];
+  const score = async (model: Classifier, texts: AnyExample[]): Promise<Evaluation> => {
+    const { scores, answered } = await examine(model, texts, control);
+    if (keepAnswers || predictions !== undefined) parts.push({ ...answered, examples: texts });
+    return scores;
+  };
+
   const foldScores: Evaluation[] = [];
-  const splits = folds ? foldExamples(examples, { folds, seed }) : [];
+  const by = folds ? 'folds' : heldOut.length > 0 ? 'itself' : 'trial';
+  const splits: Split<AnyExample>[] = folds ? foldExamples(examples, { folds, seed }) : [];
   if (folds) noteUntested(splits, control);
+  if (keepAnswers && by === 'trial') splits.push(splitExamples(examples, { fraction: TRIAL_FRACTION, seed }));
   for (const [index, fold] of splits.entries()) {
-    note(control, `Fold ${index + 1} of ${folds}`);
+    note(
+      control,
+      folds
+        ? `Fold ${index + 1} of ${folds}`
+        : 'With no test texts, a first model is tested on a fifth of the data. The saved one learns from all of it.',
+    );
     await using model = await trainOn(fold.kept, `-${index + 1}`);
-    foldScores.push(await evaluate(model, fold.heldOut, control));
+    foldScores.push(await score(model, fold.heldOut));
   }
 
   await using model = await trainOn(kept, '');
   await model.save(out, { force });
   for (const folder of checkpoints) await removeCheckpoint(folder);
   const { kind, backend, device, training } = model;
-  const test = heldOut.length > 0 ? { ...(await evaluate(model, heldOut, control)), leaks } : undefined;
+  const test = heldOut.length > 0 ? { ...(await score(model, heldOut)), leaks } : undefined;
   const crossValidation = folds ? summarize(foldScores) : undefined;
-  return { kind, examples: rows, skipped, labels, backend, device, training, test, crossValidation };
+  if (predictions !== undefined)
+    await writeHeldOut(predictions, [inOrderOf(testFile ? heldOut : examples, parts)], { force, inputs });
+  const summary = { kind, examples: rows, skipped, labels, backend, device, training, test, crossValidation };
+  return keepAnswers ? { ...summary, testing: { by, parts } } : summary;
+}
+
+function inOrderOf(all: AnyExample[], parts: Answered[]): HeldOutRow[] {
+  const rows = new Map<AnyExample, HeldOutRow>();
+  parts.forEach(({ examples, predictions }, fold) =>
+    examples.forEach((example, at) =>
+      rows.set(example, { run: { fold: fold + 1 }, example, prediction: predictions[at] }),
+    ),
+  );
+  return all.flatMap((example) => rows.get(example) ?? []);
 }
 
 function summarize(folds: Evaluation[]): TrainingSummary['crossValidation'] {

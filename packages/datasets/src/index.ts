@@ -10,7 +10,7 @@ export { countLeaks } from '@covtinet/task';
 export { foldExamples, splitExamples } from '@covtinet/task';
 export type { FoldOptions, Split, SplitOptions } from '@covtinet/task';
 export { expandPaths, guessEncoding, namesLabel, openBytes } from '@covtinet/text-files';
-export { writeRows } from './write-rows.js';
+export { checkRowsOutput, writeRows } from './write-rows.js';
 export type { WriteOptions } from './write-rows.js';
 export { normalizeRows } from './normalize-rows.js';
 export type { NormalizeRowsOptions } from './normalize-rows.js';

@@ -38,6 +38,33 @@ async function* withoutEmpty(
   for await (const rows of chunks) if (rows.length > 0) yield rows;
 }
 
+async function formatFor(path: string): Promise<{ format: Format; extension: string }> {
+  const extension = extname(path).toLowerCase();
+  const named = FORMATS.find(({ extensions }) => extensions.includes(extension));
+  const format = named && (await loadFormat(named));
+  if (format?.write && extension !== '.xlsm') return { format, extension };
+  throw new InputError('bad-option', 'The ending of this path names no format that can be written.', {
+    file: path,
+    remedy: 'End it with .csv, .tsv, .xlsx or .jsonl.',
+  });
+}
+
+/** Throws unless `writeRows` may write at `path`. Call it before long work, so that a refusal comes at once. */
+export async function checkRowsOutput(
+  path: string,
+  { force, inputs, isOurs }: WriteOptions & Required<Pick<WriteOptions, 'isOurs'>>,
+): Promise<void> {
+  const { format } = await formatFor(path);
+  await checkOutput(path, {
+    force,
+    inputs,
+    isOurs: async () => {
+      const found = await readHeader(path, format);
+      return found === undefined || isOurs(found);
+    },
+  });
+}
+
 /** Writes chunks of rows in the format that the path's ending names. The file appears whole or not at all. */
 export async function writeRows(
   path: string,
@@ -45,26 +72,12 @@ export async function writeRows(
   options: WriteOptions = {},
 ): Promise<void> {
   parseOptions(schema, options);
-  const extension = extname(path).toLowerCase();
-  const named = FORMATS.find(({ extensions }) => extensions.includes(extension));
-  const format = named && (await loadFormat(named));
-  if (!format?.write || extension === '.xlsm') {
-    throw new InputError('bad-option', 'The ending of this path names no format that can be written.', {
-      file: path,
-      remedy: 'End it with .csv, .tsv, .xlsx or .jsonl.',
-    });
-  }
+  const { format, extension } = await formatFor(path);
   const { head, all, close } = await peek(withoutEmpty(chunks), (seen) => seen.length > 0);
   try {
     const columns = [...new Set(options.columns ?? head.flat().flatMap((row) => Object.keys(row)))];
     const { isOurs = (found) => found.join('\0') === columns.join('\0') } = options;
-    await checkOutput(path, {
-      ...options,
-      isOurs: async () => {
-        const found = await readHeader(path, format);
-        return found === undefined || isOurs(found);
-      },
-    });
+    await checkRowsOutput(path, { ...options, isOurs });
     await writeAtomically(path, (temporary) => format.write!(temporary, columns, all, extension));
   } finally {
     await close();
