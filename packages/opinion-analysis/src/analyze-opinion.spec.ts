@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
 import { aspectFinder, COVID_ASPECTS } from './aspects.js';
 import { analyzeOpinion, readLexicon } from './index.js';
+import { partMonths } from './part-months.js';
 
 const path = scratchFolder();
 const file = (name, content) => (writeFileSync(path(name), content), path(name));
@@ -58,7 +59,7 @@ test.each([
   'DATE;Country;Cases so far;Tests\n30.04.2020;US;2 010;2\n01.04.2020;US;1 500;7\n;;;\n31.03.2020;US;1 010;1\n01.03.2020;US;10;5\n',
   'Our table\n\nday,Cases so far,Tests\n1 Mar 2020,10,5\n31 Mar 2020,"1,010",1\n1 Apr 2020,"1,500",7\n2 Apr 2020,NA,\n30 Apr 2020,"2,010",2\n',
 ])('a running total becomes monthly amounts, and daily counts are added up: %#', async (content) => {
-  expect((await analyzeOpinion(tweets, { series: file('series.csv', content) })).series).toEqual([
+  expect((await analyzeOpinion(tweets, { series: file('series.csv', content) })).series).toMatchObject([
     { name: 'Cases so far', cumulative: true, monthly: { '2020-03': 1000, '2020-04': 1000 } },
     { name: 'Tests', cumulative: false, monthly: { '2020-03': 6, '2020-04': 9 } },
   ]);
@@ -117,6 +118,24 @@ test('aspects are found in words, phrases and hashtags, and not inside other wor
     ['#IndiaFightsCorona #stayhome', 'Social  Distancing!', 'a lawn, jabber', 'টিকার খবর'].map(find),
   ).toEqual([['Covid-19', 'Lockdown'], ['Safety'], [], ['টিকা']]);
 });
+
+test('a possessive has its word’s aspect', () => {
+  const find = aspectFinder({ ...COVID_ASPECTS, টিকা: ['টিকা', 'মাস্ক'], Shops: ["Macy's"] });
+  expect(
+    ["The virus's toll", 'THE LAW’S END', 'টিকার দাম', 'মাস্কের দাম', 'at Macy’s', 'টিকাটুলি'].map(find),
+  ).toEqual([['Covid-19'], ['Policy'], ['টিকা'], ['টিকা'], ['Shops'], []]);
+});
+
+test.each([
+  ['days that stop early', daysFrom(41, 1), { '2020-02': [1, 10] }],
+  ['days that start late', daysFrom(60, 1).slice(21), { '2020-01': [22, 31] }],
+  ['whole weeks', daysFrom(13, 7), {}],
+  ['weeks that stop early', daysFrom(7, 7), { '2020-02': [5, 12] }],
+  ['a row a month', ['2020-01-31', '2020-02-29'], {}],
+  ['one day', ['2020-01-15'], { '2020-01': [15, 15] }],
+])('the months that are covered in part by %s', (_, days, months) =>
+  expect(partMonths(days)).toEqual(months),
+);
 
 test('a lexicon’s senses are averaged, an adverb scales the next word, and a negation turns it', async () => {
   const polarity = await readLexicon(

@@ -2,6 +2,7 @@ import {
   InputError,
   labelKey,
   labelsOf,
+  listed,
   note,
   oneOrMany,
   parseOptions,
@@ -23,11 +24,13 @@ import {
 } from '@covtinet/datasets';
 import { scoreClassification, scoreMultiLabel, type ClassificationScores } from '@covtinet/metrics';
 import { spellingKey } from '@covtinet/task';
+import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { aspectFinder, COVID_ASPECTS } from './aspects.js';
 import { DATE_ORDERS, DateColumn, findDateColumn } from './dates.js';
 import { readLexicon } from './lexicon.js';
+import { partMonths, type PartMonths } from './part-months.js';
 import { readSeries, SERIES_KINDS, type Series } from './series.js';
 import { GroupTally, readText, type TextGroup } from './text-group.js';
 
@@ -74,6 +77,21 @@ export interface Opinion {
   groups: TextGroup[];
   /** Where the data has labels, the model's scores on each aspect. */
   scores: { aspect: string | null; scores: ClassificationScores }[];
+  /** What was read, and by what. Absent from older results. */
+  source?: {
+    files: string[];
+    /** How many texts the files hold, of which a `sample` reads fewer. */
+    texts: number;
+    /** The kinds of the models, and the name of the lexicon's file. */
+    model?: string;
+    filter?: string;
+    lexicon?: string;
+    /** Every aspect that was looked for. */
+    aspects: string[];
+    partMonths: PartMonths;
+    /** What was left out, in sentences. */
+    omissions: string[];
+  };
 }
 
 type Settings = z.output<typeof opinionOptions>;
@@ -85,8 +103,15 @@ async function survey(
   files: string[],
   { dateColumn, dateOrder }: Settings,
   reading: ReadOptions,
-): Promise<{ texts: number; isLabelled: boolean; monthOf(file: string, row: Row): string | null }> {
+): Promise<{
+  texts: number;
+  isLabelled: boolean;
+  days: Set<string>;
+  monthOf(file: string, row: Row): string | null;
+}> {
   const [dates, columns] = [new DateColumn('dateOrder', dateOrder), new Map<string, string | undefined>()];
+  // Until the order of day and month is settled, a day is kept as one of the cells that name it.
+  const dayCells = new Map<string, string>();
   let [texts, isLabelled] = [0, true];
   for (const file of files) {
     for await (const rows of readRows(file, reading)) {
@@ -97,7 +122,9 @@ async function survey(
         }
         if (text.trim() === '') continue;
         texts++;
-        dates.see({ value: cells[columns.get(file)!] ?? '', file, line });
+        const value = cells[columns.get(file)!] ?? '';
+        const { dmy, mdy } = dates.see({ value, file, line });
+        dayCells.set(`${dmy} ${mdy}`, value);
       }
     }
   }
@@ -105,7 +132,8 @@ async function survey(
   const dayOf = dates.reader();
   const monthOf = (file: string, { cells }: Row): string | null =>
     dayOf(cells[columns.get(file)!] ?? '')?.slice(0, 7) ?? null;
-  return { texts, isLabelled, monthOf };
+  const days = new Set([...dayCells.values()].flatMap((value) => dayOf(value) ?? []));
+  return { texts, isLabelled, days, monthOf };
 }
 
 function keptLabel({ labels }: Classifier, wanted: string): string {
@@ -155,9 +183,24 @@ export async function analyzeOpinion(
   const kept = filter && keptLabel(filter, settings.filterLabel);
   const lexicon = settings.lexicon === undefined ? undefined : await readLexicon(settings.lexicon);
   const series: Series[] = [];
-  for (const file of settings.series.length > 0 ? await expandPaths(settings.series) : [])
-    series.push(...(await readSeries(file, { seriesKind, seriesDateOrder, encoding, signal, onProgress })));
-  const { texts, isLabelled, monthOf } = await survey(files, settings, options);
+  const omissions: string[] = [];
+  const omit = (sentence: string): void => {
+    omissions.push(sentence);
+    note(options, sentence);
+  };
+  for (const file of settings.series.length > 0 ? await expandPaths(settings.series) : []) {
+    const { found, unused } = await readSeries(file, {
+      seriesKind,
+      seriesDateOrder,
+      encoding,
+      signal,
+      onProgress,
+    });
+    series.push(...found);
+    if (unused.length > 0)
+      omit(`Left out of ${basename(file)}, as it is not mostly numbers: ${listed(unused)}.`);
+  }
+  const { texts, isLabelled, days, monthOf } = await survey(files, settings, options);
   const findAspects = aspectFinder(settings.aspects);
   const aspectsOf = (text: string): (string | null)[] => [null, ...findAspects(text)];
   const share = Math.min(1, (settings.sample ?? texts) / texts);
@@ -170,21 +213,18 @@ export async function analyzeOpinion(
     const examples = await readExamples(files, reading).catch((error: unknown) => {
       // A column such as "tags" need not hold this model's labels.
       if (isAsked || !(error instanceof InputError)) throw error;
-      note(options, `The model is not scored. ${error.message}`);
+      omit(`The model is not scored. ${error.problem}`);
       return [];
     });
     const known = new Set(model.labels.map(spellingKey));
+    const sampled = examples.filter((_, index) => isSampled(index));
     labelled = matchLabels(
-      examples.filter(
-        (example, index) =>
-          isSampled(index) && labelsOf(example).every((label) => known.has(spellingKey(label))),
-      ),
+      sampled.filter((example) => labelsOf(example).every((label) => known.has(spellingKey(label)))),
       model.labels,
     );
-    if (share === 1 && labelled.length < examples.length)
-      note(
-        options,
-        `${examples.length - labelled.length} texts have a label that the model lacks, and are not scored.`,
+    if (labelled.length < sampled.length)
+      omit(
+        `${sampled.length - labelled.length} texts have a label that the model lacks, and are not scored.`,
       );
   }
 
@@ -247,5 +287,15 @@ export async function analyzeOpinion(
     series,
     groups: groups.map((group) => group.finish()),
     scores: model ? await scoreAspects(model, labelled, answered, aspectsOf, { signal, onProgress }) : [],
+    source: {
+      files: files.map((file) => basename(file)),
+      texts,
+      model: model?.kind,
+      filter: filter?.kind,
+      lexicon: settings.lexicon && basename(settings.lexicon),
+      aspects: Object.keys(settings.aspects),
+      partMonths: partMonths(days),
+      omissions,
+    },
   };
 }

@@ -90,8 +90,8 @@ export class DateColumn {
     private readonly given?: DateOrder,
   ) {}
 
-  see(cell: Cell): void {
-    if (cell.value.trim() === '') return;
+  see(cell: Cell): Readings {
+    if (cell.value.trim() === '') return {};
     const readings = readingsOf(cell.value);
     const orders = (this.given ? [this.given] : DATE_ORDERS).filter((order) => readings[order]);
     if (orders.length === 0) {
@@ -100,6 +100,7 @@ export class DateColumn {
     }
     if (orders.length === 1) this.#proofs[orders[0]] ??= cell;
     else if (readings.dmy !== readings.mdy) this.#open ??= cell;
+    return readings;
   }
 
   /** From a cell to its day, as YYYY-MM-DD, or to nothing if it is empty. */

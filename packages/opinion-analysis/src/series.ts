@@ -1,6 +1,8 @@
 import { InputError, note, type RunControl } from '@covtinet/core';
 import { readRecords } from '@covtinet/datasets';
+import { basename } from 'node:path';
 import { DateColumn, findDateColumn, type DateOrder } from './dates.js';
+import { partMonths, type PartMonths } from './part-months.js';
 import { isRunningTotal, type Point } from './running-total.js';
 
 export const SERIES_KINDS = ['auto', 'cumulative', 'daily'] as const;
@@ -11,6 +13,9 @@ export interface Series {
   cumulative: boolean;
   /** YYYY-MM → what was new in that month; null where a running total fell, or has only its first row. */
   monthly: Record<string, number | null>;
+  /** The name of its file. Absent from older results, as is the next. */
+  file?: string;
+  partMonths?: PartMonths;
 }
 
 interface SeriesOptions extends RunControl {
@@ -70,8 +75,11 @@ function byMonth(points: Point[], cumulative: boolean): Series['monthly'] {
   );
 }
 
-/** Every column of numbers in a dated table, as monthly amounts. */
-export async function readSeries(file: string, options: SeriesOptions): Promise<Series[]> {
+/** Every column of numbers in a dated table, as monthly amounts, and the names of the other columns. */
+export async function readSeries(
+  file: string,
+  options: SeriesOptions,
+): Promise<{ found: Series[]; unused: string[] }> {
   const { columns, rows } = await readRecords(file, ['date', 'day', 'month', 'time', 'তারিখ'], options);
   const dateColumn = findDateColumn(columns, file);
   if (!dateColumn)
@@ -111,8 +119,17 @@ export async function readSeries(file: string, options: SeriesOptions): Promise<
       );
     }
     note(options, `${file}: taking "${name}" as ${cumulative ? 'a running total' : 'amounts to add up'}.`);
-    return [{ name, cumulative, monthly: byMonth(points, cumulative) }];
+    return [
+      {
+        name,
+        cumulative,
+        monthly: byMonth(points, cumulative),
+        file: basename(file),
+        partMonths: partMonths(points.map(([day]) => day)),
+      },
+    ];
   });
   if (found.length === 0) throw new InputError('bad-column', 'No column holds numbers.', { file });
-  return found;
+  const unused = columns.filter((name) => name !== dateColumn && !found.some((one) => one.name === name));
+  return { found, unused };
 }
