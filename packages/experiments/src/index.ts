@@ -1,3 +1,5 @@
+export { assessModel } from './assess-model.js';
+export type { Assessment } from './assess-model.js';
 export type { ErrorCase, Failure, ModelResult, RunResult, SavedModel, StudyResults } from './results.js';
 export { planStudy, runStudy } from './run-study.js';
 export type { RunOptions, StudyOutline } from './run-study.js';

@@ -24,10 +24,13 @@ export interface ModelResult {
   /** The study's metric on validation data. This and the test scores are means over the runs. */
   valid: number;
   test: Record<'accuracy' | 'macroF1' | 'microF1', number>;
-  /** The 95% bootstrap interval of the test accuracy, over test texts. */
+  /** The 95% interval of the test score on the study's metric, over texts and seeds. In format 1, of accuracy. */
   interval: [number, number];
-  /** McNemar's test against the winner, with the first seed. */
+  /** With several seeds, the standard deviation of that score. Absent from format 1, as is `uncorrectedPValue`. */
+  spread?: number;
+  /** Of that score against the winner's, with Holm's correction. In format 1, McNemar's for the first seed. */
   pValue: number;
+  uncorrectedPValue?: number;
   runs: RunResult[];
 }
 
@@ -35,7 +38,17 @@ export interface ModelResult {
 export interface ErrorCase {
   text: string;
   expected: string[];
-  answers: { model: string; labels: string[]; confidence: number; explanation?: Explanation }[];
+  /** Where several labels may apply, the one that it was most wrong about. Confidences and explanations are of this. */
+  label?: string;
+  /** The run that erred. Absent from format 1. */
+  run?: { seed?: number; fold: number };
+  answers: {
+    model: string;
+    labels: string[];
+    /** The probability of the answer. For a majority vote, its members' mean. */
+    confidence: number;
+    explanation?: Explanation;
+  }[];
 }
 
 /** The model that a study leaves in its `model` folder. */
@@ -55,7 +68,7 @@ export interface Failure {
 
 /** What `results.json` holds. */
 export interface StudyResults extends Pick<Study, 'name' | 'about' | 'metric' | 'seeds'> {
-  formatVersion: 1;
+  formatVersion: 1 | 2;
   data: DataSummary;
   /** Best first, where they were scored. */
   vectors: { name: string; isFused: boolean; chosen: boolean; evaluation?: Evaluation }[];

@@ -1,7 +1,7 @@
 import { indexOfLargest, InputError, note, parseCall, type RunControl } from '@covtinet/core';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { compareModels, surestErrors } from './compare-models.js';
+import { compareModels } from './compare-models.js';
 import type { Failure, StudyResults } from './results.js';
 import { codeVersion, sourceFinder } from './running/hashes.js';
 import { localExecutor } from './running/job.js';
@@ -11,7 +11,8 @@ import { saveWinner, type Winner } from './save-winner.js';
 import { selectVectors } from './select-vectors.js';
 import type { Session } from './session.js';
 import { readFold } from './steps/fold.js';
-import { claimFolder, saveResults } from './study-folder.js';
+import { studyErrors } from './study-errors.js';
+import { claimFolder, savePredictions, saveResults } from './study-folder.js';
 import { isFile, readPlan, type Plan } from './study/plan.js';
 import { DATA_KEYS } from './study/schema.js';
 import { trainModels } from './train-models.js';
@@ -98,7 +99,7 @@ async function opinionOf(
 
 async function conduct(session: Session, out: string, failures: Failure[]): Promise<StudyResults> {
   const { plan, steps, sources, attempt } = session;
-  const { name, about, metric, seeds, data: wanted } = plan.study;
+  const { name, about, metric, seeds, predictions, data: wanted } = plan.study;
   const [train, valid, test] = await Promise.all(
     [wanted.train, wanted.valid, wanted.test].map((patterns) => patterns && sources(patterns)),
   );
@@ -121,8 +122,8 @@ async function conduct(session: Session, out: string, failures: Failure[]): Prom
     data.output.folds.map(async (_, fold) => (await readFold(data.source, fold)).test),
   );
   const results: StudyResults = {
-    ...{ formatVersion: 1, name, about, metric, seeds, data: data.output, vectors: ranking },
-    ...{ models: await compareModels(ranked, tests), errors: [], failures },
+    ...{ formatVersion: 2, name, about, metric, seeds, data: data.output, vectors: ranking },
+    ...{ models: await compareModels(ranked, tests, metric), errors: [], failures },
   };
   const [winner] = ranked;
   let saved: Winner | undefined;
@@ -131,13 +132,14 @@ async function conduct(session: Session, out: string, failures: Failure[]): Prom
     const saving = saveWinner(session, data, winner, run);
     [saved, results.errors, results.opinion] = await Promise.all([
       saving,
-      surestErrors(session, ranked, run, tests[winner.runs[run].fold]),
+      studyErrors(session, ranked, tests),
       saving.then((model) => opinionOf(session, model)),
     ]);
     results.saved = saved?.facts;
   }
   failures.sort((a, b) => a.name.localeCompare(b.name, 'en'));
   await saveResults(out, results, saved?.source);
+  await savePredictions(out, ranked.slice(0, { none: 0, winner: 1, all: Infinity }[predictions]), tests);
   return results;
 }
 

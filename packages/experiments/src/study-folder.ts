@@ -1,10 +1,13 @@
-import { InputError } from '@covtinet/core';
+import { writeHeldOut, type HeldOutRow } from '@covtinet/classify';
+import { InputError, type AnyExample } from '@covtinet/core';
 import { checkModelOutput, checkOutput, writeAtomically } from '@covtinet/core/node';
 import { existsSync } from 'node:fs';
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { StudyResults } from './results.js';
+import { readAnswers } from './steps/answers.js';
 import { modelIn, readJson, type Source } from './steps/step.js';
+import type { Contender } from './train-models.js';
 
 /** Says whose folder this is, and which step `model` is a copy of. */
 const MARK = 'covtinet-study.json';
@@ -37,4 +40,23 @@ export async function saveResults(out: string, results: StudyResults, winner?: S
     await writeAtomically(folder, (temporary) => cp(modelIn(winner), temporary, { recursive: true }));
   await writeJson(join(out, MARK), { name: results.name, model: winner?.hash });
   await writeJson(join(out, 'results.json'), results);
+}
+
+/** Writes `held-out.csv`: each run's answers to the test texts of its fold, which `tests` has. */
+export async function savePredictions(
+  out: string,
+  models: Contender[],
+  tests: AnyExample[][],
+): Promise<void> {
+  async function* rows(): AsyncGenerator<HeldOutRow[]> {
+    for (const { name, runs } of models) {
+      for (const { seed, fold, source } of runs) {
+        const { test } = await readAnswers(source);
+        const run = { model: name, seed, fold: fold + 1 };
+        yield tests[fold].map((example, row) => ({ run, example, prediction: test[row] }));
+      }
+    }
+  }
+  const file = join(out, 'held-out.csv');
+  await (models.length > 0 ? writeHeldOut(file, rows(), { force: true }) : rm(file, { force: true }));
 }

@@ -19,8 +19,8 @@ export interface Contender extends Pick<PlannedClassifier, 'name' | 'table'> {
   runs: Run[];
   /** The mean of the study's metric on validation data. */
   valid: number;
-  /** The step that holds the model of a run. */
-  saved(run: number): Promise<Source>;
+  /** The step that holds the model of a run; for a vote, perhaps by another rule. */
+  saved(run: number, rule?: Rule): Promise<Source>;
   /** What to train, to make it again: itself, or the members of its vote by `rule`. */
   members: { recipe: Recipe; runs: Run[] }[];
   rule?: Rule;
@@ -145,8 +145,8 @@ export async function trainModels(
             megabytes: Math.max(...costs.map(({ megabytes }) => megabytes)),
           };
         });
-        const saved = async (run: number): Promise<Source> =>
-          (await steps.run(`Saving ${own}`, 'saveVote', vote(run))).source;
+        const saved = async (run: number, by = rule): Promise<Source> =>
+          (await steps.run(`Saving ${own}`, 'saveVote', { ...vote(run), rule: by })).source;
         return {
           ...voted,
           table: rules.length > 1 ? name : undefined,

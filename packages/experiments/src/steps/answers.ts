@@ -36,7 +36,7 @@ export async function record(answers: Answers, fold: Fold, folder: string): Prom
 }
 
 /** What a vote of these members would answer. */
-function voteOn(members: Answers[], { rule }: EnsembleOptions): Answers {
+export function voteOn(members: Answers[], { rule }: EnsembleOptions): Answers {
   const { description, count } = ballotOf(members, voteOptions.parse({ rule }));
   const { kind, labels, multiLabel } = description;
   const votesOn = (part: Part): Prediction[] =>

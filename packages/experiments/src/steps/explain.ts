@@ -1,34 +1,34 @@
-import { withModel } from './with-model.js';
+import type { Classifier, RunControl } from '@covtinet/core';
+import { explain as explainTexts, piecesOf } from '@covtinet/insight';
 import type { Source, Workplace } from './step.js';
+import { withModel } from './with-model.js';
 
-/** A longer text is cut into this many runs of words. */
-const MAX_PIECES = 40;
+/** The whole of a text in pieces, each with how strongly it speaks for a label. */
+export type Explanation = [piece: string, weight: number][];
 
-/** The pieces of a text, each with how far the probability of the model's answer falls without it. */
-export type Explanation = [piece: string, effect: number][];
+export interface Question {
+  text: string;
+  label: string;
+}
 
-function piecesOf(text: string): string[] {
-  const words = text.match(/\s*\S+\s*/g) ?? [text];
-  const size = Math.ceil(words.length / MAX_PIECES);
-  return Array.from({ length: Math.ceil(words.length / size) }, (_, piece) =>
-    words.slice(piece * size, (piece + 1) * size).join(''),
+export function explainAnswers(
+  model: Classifier,
+  questions: Question[],
+  control: RunControl,
+): Promise<Explanation[]> {
+  return Promise.all(
+    questions.map(async ({ text, label }) => {
+      const [explanation] = await explainTexts(model, [text], { label, signal: control.signal });
+      return piecesOf(text, explanation);
+    }),
   );
 }
 
 export function explain(
-  { model, texts }: { model: Source; texts: string[] },
+  { model, questions }: { model: Source; questions: Question[] },
   workplace: Workplace,
 ): Promise<Explanation[]> {
   return withModel(model, workplace, (classifier) =>
-    Promise.all(
-      texts.map(async (text): Promise<Explanation> => {
-        const pieces = piecesOf(text);
-        const [{ label, scores }, ...rest] = await classifier.predict([
-          text,
-          ...pieces.map((_, left) => pieces.toSpliced(left, 1).join('')),
-        ]);
-        return pieces.map((piece, index) => [piece, scores[label] - rest[index].scores[label]]);
-      }),
-    ),
+    explainAnswers(classifier, questions, workplace.control),
   );
 }

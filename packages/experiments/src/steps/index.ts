@@ -1,5 +1,4 @@
 import { voteModels } from './answers.js';
-import { explain } from './explain.js';
 import type { Workplace } from './step.js';
 import { refit, saveVote, trainModel } from './train.js';
 
@@ -18,7 +17,7 @@ const steps = {
   voteModels,
   saveVote,
   refit,
-  explain,
+  explain: lazily(async () => (await import('./explain.js')).explain),
   readOpinions: lazily(async () => (await import('./opinion.js')).readOpinions),
 };
 

@@ -50,12 +50,12 @@ async function readParts(inputs: Inputs, { control }: Workplace): Promise<Partia
   const names = new Map(Object.entries(relabel).map(([label, name]) => [labelKey(label), name]));
   const found = new Set<string>();
   const renamed = (example: AnyExample): AnyExample[] => {
-    const { text } = example;
+    const { text, id } = example;
     const labels = labelsOf(example).flatMap((label) => {
       found.add(label);
       return names.has(labelKey(label)) ? (names.get(labelKey(label)) ?? []) : label;
     });
-    return multiLabel ? [{ text, labels }] : labels.map((label) => ({ text, label }));
+    return multiLabel ? [{ text, labels, id }] : labels.map((label) => ({ text, label, id }));
   };
   const parts: Partial<Fold> = {};
   for (const part of ['train', 'valid', 'test'] as const) {

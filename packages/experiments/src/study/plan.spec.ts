@@ -54,6 +54,15 @@ test.each([
   ['learningRate: 0.01', 'multiLabel: true', 12, 'Give it under "data".'],
   ['learningRate: 0.01', 'embeddingEpochs: 3', 12, 'would do nothing, since no vectors are trained'],
   ['fusion: [average, concat]', 'dim: [8, 16]', 14, '`dim` would do nothing'],
+  ['learningRate: 0.01', 'search: { filters: [4, 8] }', 12, '"budget" is missing'],
+  ['learningRate: 0.01', 'search: { budget: 2 }', 12, 'no option to draw'],
+  ['learningRate: 0.01', 'search: { budget: 2, epoch: [1] }', 12, 'Did you mean "epochs"?'],
+  ['learningRate: 0.01', 'search: { budget: 2, epochs: { min: 3, max: 2 } }', 12, 'less than max'],
+  ['learningRate: 0.01', 'search: { budget: 2, epochs: { min: 1, mx: 2 } }', 12, 'Did you mean "max"?'],
+  ['learningRate: 0.01', 'search: { budget: 2, dropout: { min: 0, max: 0.5, log: true } }', 12, 'above 0'],
+  ['learningRate: 0.01', 'search: { budget: 1, dropout: { min: 0, max: 1.01 } }', 12, 'dropout: Too big'],
+  ['learningRate: 0.01', 'search: { budget: 2, fusion: [pca] }', 12, 'in the grid too'],
+  ['learningRate: 0.01', 'search: { budget: 9999, epochs: [1] }', 12, '2000 models at most'],
   ['minCount: 2', 'buckets: 9', 8, 'glove takes no "buckets". It is an option of fasttext'],
   ['name: Test\n', '', 1, '"name" is missing'],
 ])('%j written as %j is refused at line %i', async (right, wrong, line, words) => {
@@ -75,6 +84,25 @@ classifiers: [{ model: svm, classWeights: balanced }, { model: logistic, metric:
   );
   const { classifiers } = await readPlan(path('study.yaml'));
   expect(classifiers.map(({ options }) => options.metric)).toEqual(['accuracy', 'microF1']);
+});
+
+test('a search spends its budget on distinct draws, and a larger budget begins with the same ones', async () => {
+  const drawn = async (search) => {
+    writeFileSync(
+      path('study.yaml'),
+      `name: Search\ndata: { train: data.csv }\nclassifiers: [{ model: cnn, search: { ${search} } }]`,
+    );
+    return (await readPlan(path('study.yaml'))).classifiers.map(({ options }) => options);
+  };
+  const spaces = 'learningRate: { min: 1.0e-5, max: 0.1, log: true }, epochs: { min: 1, max: 3 }';
+  const many = await drawn(`budget: 200, ${spaces}`);
+  expect(new Set(many.map((options) => JSON.stringify(options))).size).toBe(200);
+  expect(new Set(many.map(({ epochs }) => epochs))).toEqual(new Set([1, 2, 3]));
+  const rates = many.map(({ learningRate }) => Math.log10(learningRate)).sort((a, b) => a - b);
+  expect([rates[0], rates[100], rates[199]].map(Math.round)).toEqual([-5, -3, -1]);
+  expect(await drawn(`budget: 5, ${spaces}`)).toEqual(many.slice(0, 5));
+  expect(await drawn(`budget: 5, seed: 2, ${spaces}`)).not.toEqual(many.slice(0, 5));
+  expect(await drawn('budget: 9, filters: [4, 8]')).toHaveLength(2);
 });
 
 test('the JSON Schema describes options, and holds none of the keys that serve flags', async () => {

@@ -3,8 +3,9 @@ import { findKind, kindsTaking, settingsFor, type AnyKind } from '@covtinet/clas
 import { KINDS } from '@covtinet/classify/catalog';
 import { InputError } from '@covtinet/core';
 import { EMBEDDING_METHODS, VECTOR_TRAINERS, type EmbeddingMethod } from '@covtinet/embeddings';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { studySchema, type Study } from './schema.js';
+import { drawOptions, spacesOf, type Search } from './search.js';
 import { StudyFile, type Place } from './study-file.js';
 
 type Options = Record<string, unknown>;
@@ -62,11 +63,15 @@ interface Taker {
 export const isFile = (source: string): boolean => /[./\\]/.test(source);
 const shortName = (model: string): string => model.replace(/^hf:(.*[/\\])?/, '');
 
-/** Every combination of an entry's grid, checked against its taker, each with words that tell it from the others. */
+/** The key under which an entry varies an option, if it does. */
+const holderOf = ({ grid, search }: { grid: object; search?: object }, option: string): string[] =>
+  option in grid ? ['grid'] : search && option in search ? ['search'] : [];
+
+/** Every combination of an entry's grid and search, checked against its taker, each with words that tell it from the others. */
 function variants(
   source: StudyFile,
   place: Place,
-  { grid, ...fixed }: { grid: Record<string, unknown[]> } & Options,
+  { grid, search, ...fixed }: { grid: Record<string, unknown[]>; search?: Search } & Options,
   { name, schema, own, othersTaking }: Taker,
 ): { options: Options; words: string[] }[] {
   const known = Object.keys(schema.shape).filter((key) => !Object.hasOwn(RESERVED, key));
@@ -77,27 +82,47 @@ function variants(
     const takers = othersTaking(key);
     throw takers.length > 0
       ? source.refuse(at, `${name} takes no "${key}".`, `It is an option of ${takers.join(', ')}.`)
-      : source.unknown(at, 'option', key, [...known, ...own, 'grid']);
+      : source.unknown(at, 'option', key, [...known, ...own, 'grid', 'search']);
+  };
+  const checkVaried = (holder: 'grid' | 'search', key: string): void => {
+    const at = [...place, holder, key];
+    if (own.includes(key))
+      throw source.refuse(at, `"${key}" cannot be in a ${holder}.`, `Give it beside the ${holder}.`);
+    check(at, key);
+  };
+  let combinations: Options[] = [{}];
+  const checkCount = (holder: 'grid' | 'search', times: number): void => {
+    if (combinations.length * times > MAX_MODELS)
+      throw source.refuse([...place, holder], `A study may have ${MAX_MODELS} models at most.`);
   };
   for (const key of Object.keys(fixed)) check([...place, key], key);
-  let combinations: Options[] = [{}];
   for (const [key, values] of Object.entries(grid)) {
-    if (own.includes(key))
-      throw source.refuse(
-        [...place, 'grid', key],
-        `"${key}" cannot be in a grid.`,
-        'Give it beside the grid.',
-      );
-    check([...place, 'grid', key], key);
-    if (combinations.length * values.length > MAX_MODELS)
-      throw source.refuse([...place, 'grid'], `A study may have ${MAX_MODELS} models at most.`);
+    checkVaried('grid', key);
+    checkCount('grid', values.length);
     combinations = combinations.flatMap((chosen) => values.map((value) => ({ ...chosen, [key]: value })));
+  }
+  if (search) {
+    const spaces = Object.entries(spacesOf(search));
+    if (spaces.length === 0)
+      throw source.refuse([...place, 'search'], 'This search has no option to draw.', 'Give one its values.');
+    for (const [key, space] of spaces) {
+      const at = [...place, 'search', key];
+      checkVaried('search', key);
+      if (key in grid) throw source.refuse(at, `"${key}" is in the grid too.`, 'Keep it in one of them.');
+      // A bad value is refused whether or not it is drawn.
+      for (const value of Array.isArray(space) ? space : [space.min, space.max])
+        source.parse(z.object({ [key]: schema.shape[key] }), { [key]: value }, () => at);
+    }
+    checkCount('search', search.budget);
+    const draws = drawOptions(search, schema);
+    combinations = combinations.flatMap((chosen) => draws.map((drawn) => ({ ...chosen, ...drawn })));
   }
   return combinations.map((chosen) => {
     const options = { ...fixed, ...chosen };
     source.parse(schema, options, (path) => [
       ...place,
-      ...(String(path[0]) in grid ? ['grid', path[0]] : path),
+      ...holderOf({ grid, search }, String(path[0])),
+      ...path,
     ]);
     return { options, words: Object.entries(chosen).map(([key, value]) => `${key} ${value}`) };
   });
@@ -258,11 +283,7 @@ export async function readPlan(file: string): Promise<Plan> {
             vectors: choice,
             corpus,
           };
-          refuseUnused(source, kind, planned, (key) => [
-            ...place,
-            ...(key in rest.grid ? ['grid'] : []),
-            key,
-          ]);
+          refuseUnused(source, kind, planned, (key) => [...place, ...holderOf(rest, key), key]);
           classifiers.push(planned);
         }
       }

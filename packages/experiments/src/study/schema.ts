@@ -36,6 +36,21 @@ const grid = z
   .default({})
   .describe('Option → values. Every combination is tried.');
 
+const range = section({
+  min: z.number(),
+  max: z.number(),
+  log: z.boolean().default(false).describe('Draw the logarithm evenly, as suits a rate or a cost.'),
+})
+  .refine(({ min, max }) => min < max, { path: ['min'], error: 'min must be less than max' })
+  .refine(({ min, log }) => !log || min > 0, { path: ['min'], error: 'with log, min must be above 0' });
+export type Range = z.output<typeof range>;
+
+const search = z
+  .object({ budget: count.describe('How many combinations to try.'), seed: seedOption })
+  .catchall(z.union([z.array(z.unknown()).min(1), range]))
+  .optional()
+  .describe('Option → values, or a range. Combinations are drawn at random.');
+
 const data = section({
   train: files,
   valid: files.optional(),
@@ -65,7 +80,7 @@ export const DATA_KEYS = data.shape;
 
 const embeddings = section({
   corpus: files.optional().describe('Unlabelled text. By default, the training texts.'),
-  models: z.array(z.looseObject({ method: some(z.enum(EMBEDDING_METHODS)), grid })).min(1),
+  models: z.array(z.looseObject({ method: some(z.enum(EMBEDDING_METHODS)), grid, search })).min(1),
   select: section({
     pairs: files.optional(),
     analogies: files.optional(),
@@ -83,6 +98,7 @@ export const classifier = z.looseObject({
   corpus: files.optional(),
   table: name.optional().describe('The ablation table that these models share.'),
   grid,
+  search,
 });
 
 export const studySchema = section({
@@ -94,7 +110,9 @@ export const studySchema = section({
   metric: z
     .enum(METRICS)
     .default('macroF1')
-    .describe('Chooses the winner on validation data, and is the metric of each model that names none.'),
+    .describe(
+      'Chooses the winner on validation data, is what intervals and tests are of, and is the metric of each model that names none.',
+    ),
   embeddings: embeddings.optional(),
   classifiers: z.array(classifier).min(1),
   ensembles: z
@@ -105,6 +123,10 @@ export const studySchema = section({
     .min(0)
     .default(3)
     .describe('How many of the best models show the words that drove their errors.'),
+  predictions: z
+    .enum(['winner', 'all', 'none'])
+    .default('winner')
+    .describe('Whose test or out-of-fold predictions go into held-out.csv.'),
   opinion: section({
     data: files,
     role: z
