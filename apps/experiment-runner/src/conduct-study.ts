@@ -26,10 +26,9 @@ export async function conductStudy(
   out: string,
   { json, ...options }: RunOptions & { json?: boolean },
 ): Promise<void> {
-  const [{ runStudy }, { describeOutcome, writeStudyReport }] = await Promise.all([
-    import('@covtinet/experiments'),
-    import('@covtinet/report'),
-  ]);
+  const [{ runStudy }, { describeOutcome, describeWinner, pValueText, writeStudyReport }] = await Promise.all(
+    [import('@covtinet/experiments'), import('@covtinet/report')],
+  );
   const { results, performed } = await runStudy(file, out, { ...options, ...control() });
   await writeStudyReport(results, out);
   const { models, saved, failures, metric } = results;
@@ -44,13 +43,17 @@ export async function conductStudy(
       failures,
       report,
     });
-  const rows = models.map(({ name, valid, test }) => [
+  const other = metric === 'macroF1' ? 'accuracy' : 'macroF1';
+  const head = ['model', `validation ${metric}`, `test ${metric}`, '95% interval', 'p', `test ${other}`];
+  const rows = models.map(({ name, valid, test, interval, pValue }, rank) => [
     name,
     percent(valid),
-    percent(test.accuracy),
-    percent(test.macroF1),
+    percent(test[metric]),
+    interval.map(percent).join(' to '),
+    rank === 0 ? '' : pValueText(pValue),
+    percent(test[other]),
   ]);
-  await print(`\n${table([['model', `validation ${metric}`, 'test accuracy', 'test macroF1'], ...rows])}\n`);
+  await print(`\n${table([head, ...rows])}\n\n${plain(describeWinner(results))}`);
   for (const { name, message } of failures) await print(plain(`${name} failed: ${message.split('\n')[0]}`));
   for (const sentence of describeOutcome(results)) await print(plain(sentence));
   if (saved) await print(`The winner, ${plain(models[0].name)}, is in ${join(out, 'model')}`);

@@ -1,10 +1,10 @@
 import type { Evaluation, TrainingSummary } from '@covtinet/classify';
 import { percent, plain, table } from './terminal.js';
 
-/** A list or confusion matrix of more labels is wider than any terminal. `--json` has it. */
+/** A list or confusion matrix of more labels fits no terminal. `--json` has it. */
 const MOST_LABELS = 30;
 
-function describeAbstention({
+export function describeAbstention({
   inScope,
   outOfScope,
   accuracy,
@@ -17,7 +17,12 @@ function describeAbstention({
 
 export function describeScores(scores: Evaluation): string {
   const { examples, accuracy, macroF1, weightedF1, labels, perLabel, confusion } = scores;
-  const rows = labels.map((label) => {
+  const tested = labels.filter((label) => perLabel[label].support > 0);
+  const listed =
+    labels.length <= MOST_LABELS
+      ? labels
+      : tested.sort((a, b) => perLabel[a].f1 - perLabel[b].f1).slice(0, MOST_LABELS);
+  const rows = listed.map((label) => {
     const { precision, recall, f1, support } = perLabel[label];
     return [label, percent(precision), percent(recall), percent(f1), support];
   });
@@ -31,6 +36,10 @@ export function describeScores(scores: Evaluation): string {
   ];
   if (scores.abstention) summary.push(describeAbstention(scores.abstention));
   const parts = [summary.join('\n'), perLabelTable];
+  if (listed.length < labels.length)
+    parts.push(
+      `Those are the ${listed.length} of ${labels.length} labels with the lowest F1. --json and --report have all.`,
+    );
   if (!scores.multiLabel && labels.length <= MOST_LABELS)
     parts.push(
       table([['true \\ predicted', ...labels], ...confusion.map((row, index) => [labels[index], ...row])]),

@@ -1,9 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { table } from './document.js';
-import { toLatex, toMarkdown } from './table-formats.js';
+import { toLatex } from './latex.js';
+import { toMarkdown } from './table-formats.js';
 
 const hostile = table(
-  'T',
+  { title: 'T' },
   ['name', 'F1 %'],
   [
     ['a|b\n<i>*c*', '1.5'],
@@ -19,6 +20,12 @@ test('in Markdown, a cell stays one cell of plain text', () => {
     String.raw`| \[x\] \\input{y} \& \$\_ | 20 |`,
     '',
   ]);
+});
+
+test('in LaTeX, Bengali is marked for its font', () => {
+  expect(toLatex(table({ title: 'T' }, ['label'], [['in র\u200d্যাব খবর। 1']]))).toContain(
+    'in \\textbengali{র\u200d্যাব খবর।} 1',
+  );
 });
 
 test('in LaTeX, no cell is a command', () => {

@@ -1,109 +1,84 @@
-import { METRIC_NAMES } from '@covtinet/classifiers-core';
-import { checkExportOutput, writeAtomically, writeExport, type ExportFiles } from '@covtinet/core/node';
-import { writeRows } from '@covtinet/datasets';
+import type { Testing } from '@covtinet/classify';
+import { InputError, type Classifier, type RunControl } from '@covtinet/core';
+import { checkExportOutput, checkOutput, writeAtomically, writeExport } from '@covtinet/core/node';
 import type { StudyResults } from '@covtinet/experiments';
 import type { Opinion } from '@covtinet/opinion-analysis';
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { toSvg } from './charts.js';
-import { describeOutcome } from './describe-outcome.js';
-import { flatten, percent, text, type Block, type Report, type Table } from './document.js';
-import { toHtml } from './html.js';
-import { corpus, intrinsic } from './sections/data.js';
-import { ablations, confusions, errors, leaderboard, learningCurves } from './sections/models.js';
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join, resolve, sep } from 'node:path';
+import { text } from './document.js';
+import { GENERATOR } from './html.js';
+import { modelReport, type ModelFacts } from './model-report.js';
+import { render } from './render.js';
+import { describeOpinion, overallOpinion, type ModelFolders } from './sections/opinion-source.js';
 import { opinionSections } from './sections/opinion.js';
-import { toLatex, toMarkdown } from './table-formats.js';
+import { studyReport } from './study-report.js';
 
-/** Gives each name once, numbering those that repeat. */
-function namer(separator: string): (name: string) => string {
-  const taken = new Set<string>();
-  return (name) => {
-    let own = name;
-    for (let count = 2; taken.has(own); count++) own = `${name}${separator}${count}`;
-    taken.add(own);
-    return own;
-  };
-}
+type Rules = { force?: boolean };
 
-function writeCsv({ columns, rows }: Table, path: string): Promise<void> {
-  const names = columns.map(namer(' '));
-  // A negative number must not be taken for a formula, and marked as text.
-  const cellOf = (cell: string | number): string | number =>
-    /^-\d+\.\d+$/.test(String(cell)) ? Number(cell) : cell;
-  return writeRows(
-    path,
-    [rows.map((row) => Object.fromEntries(row.map((cell, column) => [names[column], cellOf(cell)])))],
-    { columns: names },
-  );
-}
-
-/** The page, and its tables and charts as files. */
-async function render(report: Report): Promise<{ html: string; files: ExportFiles }> {
-  const [files, svgs, unique] = [{} as ExportFiles, new Map<Block, string>(), namer('-')];
-  for (const block of flatten(report.sections.flatMap(({ blocks }) => blocks))) {
-    if (block.type !== 'table' && block.type !== 'chart') continue;
-    const slug = block.title
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\d]+/gu)
-      ?.join('-')
-      .replace(/^(.{60}).+/u, '$1');
-    const name = unique(`${block.type}s/${slug ?? block.type}`);
-    if (block.type === 'chart') svgs.set(block, (files[`${name}.svg`] = await toSvg(block.spec)));
-    else
-      Object.assign(files, {
-        [`${name}.csv`]: (path: string) => writeCsv(block, path),
-        [`${name}.md`]: toMarkdown(block),
-        [`${name}.tex`]: toLatex(block),
-      });
-  }
-  return { html: toHtml(report, svgs), files };
-}
-
-function verdictOf({ models: [winner, ...others], metric, saved }: StudyResults): string {
-  if (!winner) return 'No model could be trained.';
-  const close = others.filter(({ pValue }) => pValue >= 0.05).length;
-  return [
-    `${winner.name} has the best validation ${METRIC_NAMES[metric]}${saved ? '' : ', and is the saved model'}.`,
-    `Its test accuracy is ${percent(winner.test.accuracy)}% (${winner.interval.map(percent).join(' to ')}).`,
-    ...(close > 0
-      ? [`The test texts cannot tell it from ${close} of the ${others.length} other models (p ≥ 0.05).`]
-      : []),
-  ].join(' ');
-}
+const writePage = (path: string, html: string): Promise<void> =>
+  writeAtomically(path, (temporary) => writeFile(temporary, html));
 
 /** Writes `report.html` in a study's folder, and its tables and charts under `report`. */
 export async function writeStudyReport(results: StudyResults, folder: string): Promise<void> {
-  const failures = results.failures.map(({ name, message }) => text(`${name}: ${message.split('\n')[0]}`));
-  const { html, files } = await render({
-    title: results.name,
-    lead: [results.about, verdictOf(results), ...describeOutcome(results)],
-    sections: [
-      { title: 'Failed steps', blocks: failures },
-      ...[leaderboard, ablations, learningCurves, confusions, errors, intrinsic, corpus].map((section) =>
-        section(results),
-      ),
-      ...(results.opinion ? opinionSections(results.opinion) : []),
-    ],
-  });
-  await writeAtomically(join(folder, 'report.html'), (temporary) => writeFile(temporary, html));
+  const model = join(folder, 'model');
+  const { html, files } = await render(studyReport(results, existsSync(model) ? model : undefined));
+  await writePage(join(folder, 'report.html'), html);
   await writeExport(join(folder, 'report'), files, { force: true });
+}
+
+const isPage = (path: string): boolean => /\.html?$/i.test(path);
+const holds = (folder: string, path: string): boolean =>
+  (resolve(path) + sep).startsWith(resolve(folder) + sep);
+
+/** Throws unless `writeModelReport` may write at `path`. `others` are what else the job writes or needs, such as the model. */
+export async function checkModelReport(
+  path: string,
+  { force, others = [] }: Rules & { others?: readonly string[] } = {},
+): Promise<void> {
+  const other = others.find((one) => holds(one, path) || holds(path, one));
+  if (other !== undefined)
+    throw new InputError('bad-option', `The report and ${other} cannot lie one in the other.`, {
+      file: path,
+      remedy: 'Give `report` a path of its own.',
+    });
+  const isOurs = async (): Promise<boolean> => (await readFile(path, 'utf8')).includes(GENERATOR);
+  await (isPage(path) ? checkOutput(path, { force, isOurs }) : checkExportOutput(path, { force }));
+}
+
+/**
+ * Writes the report on one model, and gives its page's path. A `path` that ends in `.html` is the page alone, and any
+ * other is a folder of the page, its tables and its charts.
+ */
+export async function writeModelReport(
+  model: Classifier,
+  testing: Testing,
+  path: string,
+  { force, signal, ...facts }: ModelFacts & Rules & Pick<RunControl, 'signal'>,
+): Promise<string> {
+  await checkModelReport(path, { force, others: [facts.source] });
+  const { assessModel } = await import('@covtinet/experiments');
+  const assessment = await assessModel(model, testing, { signal });
+  const { html, files } = await render(modelReport(model, testing.by, assessment, facts));
+  await (isPage(path)
+    ? writePage(path, html)
+    : writeExport(path, { ...files, 'report.html': html }, { force }));
+  return isPage(path) ? path : join(path, 'report.html');
 }
 
 export const checkOpinionOutput = checkExportOutput;
 
-/** Writes a folder of `report.html`, `opinion.json`, and the tables and charts. */
+/** Writes a folder of `report.html`, `opinion.json`, and the tables and charts. `model` and `filter` say where those are. */
 export async function writeOpinionReport(
   opinion: Opinion,
   folder: string,
-  rules?: { force?: boolean },
+  { force, ...folders }: Rules & ModelFolders = {},
 ): Promise<void> {
-  const lead = [
-    `${opinion.groups[0].texts.toLocaleString('en')} texts. A text may be about several aspects, or none.`,
-  ];
   const { html, files } = await render({
     title: 'Opinion analysis',
-    lead,
+    result: overallOpinion(opinion),
+    lead: describeOpinion(opinion, folders).map(text),
     sections: opinionSections(opinion),
   });
-  await writeExport(folder, { ...files, 'report.html': html, 'opinion.json': opinion }, rules);
+  await writeExport(folder, { ...files, 'report.html': html, 'opinion.json': opinion }, { force });
 }

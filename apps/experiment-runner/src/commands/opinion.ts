@@ -38,7 +38,7 @@ export function register(program: Command): void {
       const model = await load(folder, loading);
       const filter = flags.filter === undefined ? undefined : await load(flags.filter, loading);
       const opinion = await analyzeOpinion(data, { ...analysis, model, filter, ...control() });
-      await writeOpinionReport(opinion, out, { force });
+      await writeOpinionReport(opinion, out, { force, model: folder, filter: flags.filter });
       await (json ? printJson(opinion) : print(`The report is ${join(out, 'report.html')}`));
     },
   );

@@ -109,6 +109,11 @@ ensembles:
   const { runs } = models[0];
   expect(runs.map(({ seed, fold }) => `${seed}${fold}`)).toEqual(['10', '11', '20', '21']);
   expect(runs[0].test.examples + runs[1].test.examples).toBe(150);
+  const heldOut = readFileSync(path('selection/held-out.csv'), 'utf8').trim().split('\n');
+  expect([heldOut[0], heldOut.length]).toEqual([
+    expect.stringContaining('model,seed,fold,text,label,predicted_label'),
+    301,
+  ]);
   expect(readFileSync(path('selection/report.html'), 'utf8')).toContain('broken.vec');
 }, 120_000);
 

@@ -1,7 +1,10 @@
+import { counted } from '@covtinet/core';
 import type { StudyResults } from '@covtinet/experiments';
-import { percent, sideBySide, table, text, type Block, type Section } from '../document.js';
+import { folded, percent, sideBySide, table, text, type Block, type Section } from '../document.js';
 
-const CLOUDS = 12;
+/** The other labels' clouds are folded away, and smaller. */
+const CLOUDS = 6;
+const FOLDED_WORDS = 15;
 
 export function corpus({ data: { folds, statistics, markers } }: StudyResults): Section {
   const parts = folds.map(({ train, valid, test, leaks }, fold) => [
@@ -18,14 +21,26 @@ export function corpus({ data: { folds, statistics, markers } }: StudyResults): 
     ],
   );
   const clouds = Object.entries(markers)
-    .slice(0, CLOUDS)
-    .map(([title, words]): Block => ({ type: 'cloud', title, words }));
+    .filter(([, words]) => words.length > 0)
+    .map(([label, words], at): Block => ({
+      type: 'cloud',
+      title: `Words that mark ${label}`,
+      words: at < CLOUDS ? words : words.slice(0, FOLDED_WORDS),
+    }));
+  const others = clouds.slice(CLOUDS);
   return {
     title: 'Data',
     blocks: [
-      table('Splits', ['part', 'training', 'validation', 'test', 'test texts also in training'], parts),
       table(
-        'Training texts',
+        { title: 'Splits', about: 'The number of texts in each part.' },
+        ['part', 'training', 'validation', 'test', 'test texts also in training'],
+        parts,
+      ),
+      table(
+        {
+          title: 'Training texts',
+          about: `The training part${folds.length > 1 ? ' of the first fold' : ''}, by label.`,
+        },
         [
           'label',
           'texts',
@@ -38,8 +53,12 @@ export function corpus({ data: { folds, statistics, markers } }: StudyResults): 
         ],
         counts,
       ),
-      text('The words that mark each label most, sized by the number of its texts that hold them.'),
-      sideBySide(clouds),
+      text('The words that mark each label most, sized by the number of its training texts that hold them.'),
+      sideBySide(clouds.slice(0, CLOUDS)),
+      ...folded(
+        `The words of the other ${counted(others.length, 'label')}`,
+        others.length > 0 ? [sideBySide(others)] : [],
+      ),
     ],
   };
 }
@@ -68,5 +87,18 @@ export function intrinsic({ vectors }: StudyResults): Section {
   const lead = text(
     'The best of each method goes on, and so do the best fusions of those. An unknown word counts against the score.',
   );
-  return { title: 'Word vectors', blocks: [lead, table('Intrinsic scores', columns, rows)] };
+  return {
+    title: 'Word vectors',
+    blocks: [
+      lead,
+      table(
+        {
+          title: 'Intrinsic scores',
+          about: 'Each set of vectors on the study’s word pairs and analogies, in per cent.',
+        },
+        columns,
+        rows,
+      ),
+    ],
+  };
 }
