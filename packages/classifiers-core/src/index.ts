@@ -1,4 +1,5 @@
-export { digestOf, keywordsOf, trainedTexts } from './digest.js';
+export type { CrossPrediction } from './cross-predict.js';
+export { keywordsOf, trainedTexts } from './digest.js';
 export { findWords } from './find-words.js';
 export type { Span, Word } from './find-words.js';
 export { scoreOn, thresholdsFor } from './fit-decision.js';

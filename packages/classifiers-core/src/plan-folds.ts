@@ -12,35 +12,47 @@ const RARE = 0.5;
 /** Longer texts count as repeats only to the letter, which spares a pass over all their characters. */
 const LONGEST_COMPARED = 400;
 
+/** The label by which each row is stratified: its rarest, or -1. */
+function strataOf(task: Task): number[] {
+  const prior = priorOf(task);
+  return task.train.targets.map((labels) =>
+    labels.reduce((best, label) => (prior[label] < prior[best] ? label : best), labels[0] ?? -1),
+  );
+}
+
+/** For each stratum, its texts in a shuffled order, each as the rows that repeat it. */
+function groupsOf({ train: { texts } }: Task, strata: number[], seed: number): number[][][] {
+  const keyOf = (row: number): string =>
+    texts[row].length > LONGEST_COMPARED ? texts[row] : repeatKey(texts[row]);
+  const groups = Map.groupBy(new Random(seed, 'folds').shuffle([...texts.keys()]), keyOf).values();
+  return [...Map.groupBy(groups, ([row]) => strata[row]).values()];
+}
+
+function deal(groups: number[][], count: number): number[][] {
+  const folds = Array.from({ length: Math.min(count, groups.length) }, (): number[] => []);
+  groups.forEach((group, place) => group.forEach((row) => folds[place % count].push(row)));
+  return folds;
+}
+
+/** Stratified folds that hold every training row. Repeats share a fold. */
+export function allFolds(task: Task, seed: number, count: number): number[][] {
+  return deal(groupsOf(task, strataOf(task), seed).flat(), count);
+}
+
 /**
  * Stratified folds of the training rows, as many as it takes to hold `enough` texts. Repeats share a fold. A text
  * that alone has its label is in none, since no model could find that label without it.
  */
 export function planFolds(task: Task, seed: number, enough: number): number[][] {
-  const { texts, targets } = task.train;
   const prior = priorOf(task);
-  const rarest = (row: number): number =>
-    targets[row].reduce((best, label) => (prior[label] < prior[best] ? label : best), targets[row][0] ?? -1);
-  const keyOf = (row: number): string =>
-    texts[row].length > LONGEST_COMPARED ? texts[row] : repeatKey(texts[row]);
-  const groups = [...Map.groupBy(new Random(seed, 'folds').shuffle([...texts.keys()]), keyOf).values()];
+  const strata = strataOf(task);
+  const groups = groupsOf(task, strata, seed).filter(({ length }) => length > 1);
+  const folds = deal(groups.flat(), Math.max(FOLDS, Math.ceil(strata.length / LARGEST_FOLD)));
 
-  const folds = Array.from(
-    { length: Math.max(FOLDS, Math.ceil(texts.length / LARGEST_FOLD)) },
-    (): number[] => [],
-  );
-  let dealt = 0;
-  for (const ofLabel of Map.groupBy(groups, ([row]) => rarest(row)).values()) {
-    for (const group of ofLabel.length > 1 ? ofLabel : []) {
-      const fold = folds[dealt++ % folds.length];
-      for (const row of group) fold.push(row);
-    }
-  }
-
-  const isRare = (row: number): boolean => prior[rarest(row)] < RARE / prior.length;
+  const isRare = (row: number): boolean => prior[strata[row]] < RARE / prior.length;
   const wantedRare = Math.min(ENOUGH_RARE, folds.flat().filter(isRare).length);
   const taken: number[][] = [];
-  for (const fold of folds.filter(({ length }) => length > 0).slice(0, FOLDS)) {
+  for (const fold of folds.slice(0, FOLDS)) {
     const held = taken.flat();
     if (held.length >= enough && held.filter(isRare).length >= wantedRare) break;
     taken.push(fold);

@@ -6,7 +6,7 @@ import type { AnySettings } from './kind.js';
 import type { Rows, Task } from './task.js';
 
 /** A smaller validation set would pick an epoch by chance, and the examples are better spent on training. */
-const MIN_SPLIT_VALIDATION = 30;
+export const MIN_SPLIT_VALIDATION = 30;
 
 const examplesSchema = z.array(
   z

@@ -59,6 +59,61 @@ export function usualFolds(task: Task, seed: number, enough = ENOUGH_TO_CALIBRAT
   return [task.valid.texts.map((_, row) => task.train.texts.length + row)];
 }
 
+/** Fits a kind on the whole of `task`, with its usual class weights. */
+export function fitKind(
+  kind: AnyKind,
+  task: Task,
+  settings: AnySettings,
+  context: FitContext,
+): Promise<Fitted> {
+  if (task.train.soft && !kind.softLabels)
+    throw new InputError('bad-data', `${settings.model} cannot learn from \`softLabels\`.`, {
+      remedy: 'Leave them out, or use logistic or a network.',
+    });
+  const usualWeights = task.multiLabel || settings.classWeights ? undefined : kind.usualClassWeights;
+  return kind.fit(withClassWeights(task, usualWeights), settings, context);
+}
+
+/** A `crossScore` for any kind, which fits it again. `split` makes a task of the other rows. */
+export function refitting(
+  kind: AnyKind,
+  task: Task,
+  settings: AnySettings,
+  { engine, signal }: FitContext,
+  split = (rest: number[]): Task => ({ ...task, train: pickRows(task.train, rest), valid: NO_ROWS }),
+): NonNullable<Fitted['crossScore']> {
+  return async (heldOut) => {
+    const isHeld = new Set(heldOut);
+    const part = split([...task.train.texts.keys()].filter((row) => !isHeld.has(row)));
+    const fitted = await fitKind(kind, part, settings, { engine, signal });
+    await fitted.dispose?.();
+    return scoreWith(storedOf(fitted, part, settings), pickRows(task.train, heldOut).texts, {
+      engine,
+      signal,
+    });
+  };
+}
+
+export async function scoreFolds(
+  task: Task,
+  folds: number[][],
+  crossScore: NonNullable<Fitted['crossScore']>,
+  signal?: AbortSignal,
+): Promise<HeldOut> {
+  const parts: Scored[] = [];
+  for (const fold of folds) {
+    signal?.throwIfAborted();
+    parts.push(await crossScore(fold));
+  }
+  return {
+    rows: pickRows(task.train, folds.flat()),
+    scored: joinScored(
+      parts,
+      folds.map(({ length }) => length),
+    ),
+  };
+}
+
 /**
  * Fits a kind, and scores texts that it has not learnt from. One that `needsValidation` is scored on the validation rows.
  * Any other learns from every example, and is scored on the given validation rows or else out of fold: on `folds`, which
@@ -71,15 +126,8 @@ export async function tryKind(
   context: FitContext,
   folds?: number[][],
 ): Promise<Trial> {
-  if (given.train.soft && !kind.softLabels)
-    throw new InputError('bad-data', `${settings.model} cannot learn from \`softLabels\`.`, {
-      remedy: 'Leave them out, or use logistic or a network.',
-    });
   const task = kind.needsValidation ? given : rejoined(given);
-  const usualWeights = task.multiLabel || settings.classWeights ? undefined : kind.usualClassWeights;
-  const fit = (part: Task, own: FitContext): Promise<Fitted> =>
-    kind.fit(withClassWeights(part, usualWeights), settings, own);
-  const fitted = await fit(task, context);
+  const fitted = await fitKind(kind, task, settings, context);
   await using _held = { [Symbol.asyncDispose]: async () => fitted.dispose?.() };
   const model = storedOf(fitted, task, settings);
   if (task.valid.texts.length > 0) {
@@ -89,30 +137,8 @@ export async function tryKind(
   }
   if (kind.needsValidation) return { model };
 
-  const refitWithout = async (heldOut: readonly number[]): Promise<Scored> => {
-    const isHeld = new Set(heldOut);
-    const rest = pickRows(
-      task.train,
-      [...task.train.texts.keys()].filter((row) => !isHeld.has(row)),
-    );
-    const part = { ...task, train: rest, valid: NO_ROWS };
-    const quiet = { engine: context.engine, signal: context.signal };
-    return scoreWith(
-      storedOf(await fit(part, quiet), part, settings),
-      pickRows(task.train, heldOut).texts,
-      quiet,
-    );
-  };
   const planned = folds ?? usualFolds(given, settings.seed);
-  const parts: Scored[] = [];
-  for (const fold of planned) {
-    context.signal?.throwIfAborted();
-    parts.push(await (fitted.crossScore ?? refitWithout)(fold));
-  }
-  if (parts.length === 0) return { model };
-  const scored = joinScored(
-    parts,
-    planned.map(({ length }) => length),
-  );
-  return { model, heldOut: { rows: pickRows(task.train, planned.flat()), scored } };
+  if (planned.length === 0) return { model };
+  const crossScore = fitted.crossScore ?? refitting(kind, task, settings, context);
+  return { model, heldOut: await scoreFolds(task, planned, crossScore, context.signal) };
 }

@@ -1,7 +1,8 @@
 import type { TrainFilesOptions } from '@covtinet/classify';
 import type { Command } from 'commander';
 import { describeTraining } from '../describe-scores.js';
-import { addFlags, number, whenChosen } from '../flags.js';
+import { addFlags, number } from '../flags.js';
+import { addModelFlags } from '../model-flags.js';
 import { reportOption, reportWriter } from '../model-report.js';
 import { control, print, printJson } from '../terminal.js';
 
@@ -38,15 +39,5 @@ export function register(program: Command): void {
       await writeReport(model, testing!, { source: out, data: test === undefined ? data : [test], notes });
     },
   );
-  whenChosen(command, async () => {
-    const [{ KINDS }, { addSchemaFlags }] = await Promise.all([
-      import('@covtinet/classify/catalog'),
-      import('../schema-flags.js'),
-    ]);
-    addSchemaFlags(command, KINDS);
-    command.addHelpText(
-      'after',
-      `\nModels:\n${KINDS.map(({ name, about }) => `  ${name.padEnd(23)}${about}`).join('\n')}`,
-    );
-  });
+  addModelFlags(command);
 }

@@ -7,6 +7,7 @@ import {
   type StoredModel,
 } from '@covtinet/core';
 import { withCheckpoint } from '@covtinet/core/node';
+import { crossPredict, type CrossPrediction } from '../cross-predict.js';
 import { digestOf } from '../digest.js';
 import { fitModel } from '../fit-model.js';
 import { requireKind, settingsFor } from '../kind-table.js';
@@ -15,7 +16,8 @@ import { engineOf, importCatalog, type Catalog } from './catalog.js';
 import { hashExamples } from './hash-examples.js';
 
 type Data = { examples: AnyExample[]; valid?: AnyExample[] };
-type Job = { options: { model: string }; engine: EngineSettings };
+/** With `folds`, the answer is every example's out-of-fold probabilities, and no model. */
+type Job = { options: { model: string }; engine: EngineSettings; folds?: number };
 
 /** A job's examples come first, a slice at a time. */
 export type TrainRequest = { part: keyof Data; slice: AnyExample[] } | Job;
@@ -51,15 +53,33 @@ async function train(catalog: Catalog, data: Data, job: Job, control: RunControl
   return model;
 }
 
+function crossValidate(
+  catalog: Catalog,
+  data: Data,
+  job: Job,
+  control: RunControl,
+): Promise<CrossPrediction> {
+  const kind = requireKind(catalog.kinds, job.options.model);
+  const settings = settingsFor(kind, job.options);
+  const task = prepareTask(data, { ...settings, validFraction: 0 }, control);
+  return crossPredict(
+    kind,
+    task,
+    settings,
+    { ...control, engine: engineOf(catalog, job.engine) },
+    job.folds!,
+  );
+}
+
 let received: Data = { examples: [] };
 
 export async function answerTraining(
   request: TrainRequest,
   catalogUrl: string,
   control: RunControl,
-): Promise<StoredModel | undefined> {
+): Promise<StoredModel | CrossPrediction | undefined> {
   if ('slice' in request) return void (received[request.part] ??= []).push(...request.slice);
   const data = received;
   received = { examples: [] };
-  return train(await importCatalog(catalogUrl), data, request, control);
+  return (request.folds ? crossValidate : train)(await importCatalog(catalogUrl), data, request, control);
 }

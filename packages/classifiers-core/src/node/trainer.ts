@@ -3,10 +3,12 @@ import {
   withoutUndefined,
   type AnyExample,
   type Classifier,
+  type EngineSettings,
   type RunControl,
   type StoredModel,
 } from '@covtinet/core';
 import { Thread } from '@covtinet/core/node';
+import type { CrossPrediction } from '../cross-predict.js';
 import type { AnyKind, AnySettings } from '../kind.js';
 import { requireKind, settingsFor } from '../kind-table.js';
 import type { Catalog } from './catalog.js';
@@ -60,18 +62,19 @@ async function transferable(value: unknown): Promise<unknown> {
   return (value as { toShared?(): Promise<unknown> }).toShared?.() ?? value;
 }
 
-/** Trains one of a catalog's kinds on a thread of its own, so that the caller's event loop stays free. */
-export async function trainModel<Label extends string>(
+/** Fits on a thread of its own, so that the caller's event loop stays free. */
+async function runJob<Result>(
   catalog: Catalog,
-  examples: readonly AnyExample<Label>[],
-  options: AnyTrainOptions = {},
-): Promise<Classifier<Label>> {
+  examples: readonly AnyExample[],
+  options: AnyTrainOptions,
+  folds?: number,
+): Promise<{ result: Result; engine: EngineSettings }> {
   const { kind, settings } = checkTrainOptions(catalog, options);
   const { valid, signal, onProgress, ...given } = withoutUndefined(options);
   const control = { signal, onProgress };
   prestartModelThread(catalog.url.href);
   const engine = await settleEngine(catalog, [kind], settings, control);
-  const thread = Thread.take<TrainRequest, StoredModel>(MODEL_SCRIPT, { catalog: catalog.url.href });
+  const thread = Thread.take<TrainRequest, Result>(MODEL_SCRIPT, { catalog: catalog.url.href });
   const disposable = !kind.usesBackend && !kind.resumable;
   let isReusable = false;
   try {
@@ -82,11 +85,31 @@ export async function trainModel<Label extends string>(
     if (valid) await send('valid', valid);
     const sent: { model: string; [option: string]: unknown } = { model: settings.model };
     for (const [option, value] of Object.entries(given)) sent[option] = await transferable(value);
-    const model = await thread.ask({ options: sent, engine }, { ...control, disposable });
+    const result = await thread.ask({ options: sent, engine, folds }, { ...control, disposable });
     isReusable = disposable && examples.length <= MOST_EXAMPLES_TO_REUSE;
-    return storedClassifier(catalog, model, engine);
+    return { result, engine };
   } finally {
     if (isReusable) thread.release();
     else await thread.close();
   }
+}
+
+/** Trains one of a catalog's kinds. */
+export async function trainModel<Label extends string>(
+  catalog: Catalog,
+  examples: readonly AnyExample<Label>[],
+  options: AnyTrainOptions = {},
+): Promise<Classifier<Label>> {
+  const { result, engine } = await runJob<StoredModel>(catalog, examples, options);
+  return storedClassifier(catalog, result, engine);
+}
+
+/** The out-of-fold probabilities of every example that has a text, a label and some weight, in order. */
+export async function crossPredictWith(
+  catalog: Catalog,
+  examples: readonly AnyExample[],
+  options: Omit<AnyTrainOptions, 'valid'>,
+  folds: number,
+): Promise<CrossPrediction> {
+  return (await runJob<CrossPrediction>(catalog, examples, options, folds)).result;
 }
