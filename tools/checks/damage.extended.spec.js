@@ -28,7 +28,7 @@ test.each([100, ...forRelease([1000])])(
         faults: [],
       },
     );
-    expect(stdout.match(/"refused":[1-9]/g)).toHaveLength(7);
+    expect(stdout.match(/"refused":[1-9]/g)).toHaveLength(8);
   },
 );
 

@@ -20,3 +20,13 @@ export async function startRedis(port, password, cwd) {
   await printing(redis.stdout, 'Ready to accept');
   return redis;
 }
+
+/** Waits until a server that was just spawned prints `words`. Disposing of the result stops it. */
+export async function started(server, stream, words) {
+  const exit = once(server, 'exit');
+  await Promise.race([
+    printing(stream, words),
+    exit.then(([status]) => Promise.reject(new Error(`${server.spawnfile} ended with ${status}.`))),
+  ]);
+  return { [Symbol.asyncDispose]: () => (server.kill(), exit) };
+}

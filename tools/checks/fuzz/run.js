@@ -39,7 +39,7 @@ for (const [name, { prepare, share = 1 }] of Object.entries(TARGETS)) {
     );
     const outcome = await read(file).then(
       () => 'read',
-      (error) => (error instanceof InputError ? 'refused' : fault(String(error.stack).slice(0, 600))),
+      (error) => (error.name === InputError.name ? 'refused' : fault(String(error.stack).slice(0, 600))),
     );
     clearTimeout(watchdog);
     if (Date.now() - start > HANG_MS) fault('it is slow');

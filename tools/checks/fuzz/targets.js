@@ -15,6 +15,7 @@ import { GRID_STUDY } from '../../jest/study.js';
 import { tinyCheckpoint } from '../../jest/tiny-checkpoint.js';
 import { topicExamples } from '../../jest/topics.js';
 import { subwordVectors } from '../../jest/vectors.js';
+import { writeBundleParts } from './bundles.js';
 
 const put = (folder, files) =>
   Object.entries(files).forEach(([name, content]) => writeFileSync(join(folder, name), content));
@@ -93,6 +94,12 @@ export const TARGETS = {
       return async (file) => predictWith(await load(modelOf(file), { device: 'cpu', threads: 1 }));
     },
     share: 0.1,
+  },
+  bundles: {
+    async prepare(folder) {
+      const open = await writeBundleParts(folder);
+      return async (file) => predictWith(await open(file));
+    },
   },
   checkpoints: {
     async prepare(folder) {
