@@ -37,7 +37,11 @@ export const launchChromium = () =>
 export async function visit(project, command = 'preview') {
   await using stack = new AsyncDisposableStack();
   const port = await freePort();
-  const server = spawn(process.execPath, [VITE, command, '--host', '127.0.0.1', '--port', port], asUser(project));
+  const server = spawn(
+    process.execPath,
+    [VITE, command, '--host', '127.0.0.1', '--port', port],
+    asUser(project),
+  );
   stack.use(await started(server, server.stdout, '127.0.0.1'));
   const page = await stack.use(await launchChromium()).newPage();
   const requests = [];

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
@@ -9,19 +9,34 @@ import { bundleBytes, readModel, readSafetensors, writeBundle } from './node/ind
 import { safetensorsBytes } from './safetensors.js';
 
 const scratch = scratchFolder();
-const manifest = { kind: 'toy', labels: ['হ্যাঁ', 'না'], preprocessing: {}, settings: {}, seed: 1, dataHash: '' };
+const manifest = {
+  kind: 'toy',
+  labels: ['হ্যাঁ', 'না'],
+  preprocessing: {},
+  settings: {},
+  seed: 1,
+  dataHash: '',
+};
 const floats = (...values) => ({ shape: [values.length], data: Float32Array.from(values) });
 const leaf = (value) => ({
   manifest,
-  parts: { a: { 'onnx/model': { shape: [3], data: Uint8Array.of(1, 2, value) }, w: floats(value) }, empty: {} },
+  parts: {
+    a: { 'onnx/model': { shape: [3], data: Uint8Array.of(1, 2, value) }, w: floats(value) },
+    empty: {},
+  },
 });
-const MODEL = { manifest, parts: {}, members: [leaf(1), { ...leaf(2), members: [leaf(3), leaf(4)] }, leaf(5)] };
+const MODEL = {
+  manifest,
+  parts: {},
+  members: [leaf(1), { ...leaf(2), members: [leaf(3), leaf(4)] }, leaf(5)],
+};
 const BYTES = await bundleBytes(MODEL);
 
 const crcOf = (pieces) => crc32(Buffer.concat(pieces));
 const unpack = (bytes) => unpackBundle(bytes, crcOf, 'm.covtinet');
 
-const listing = (models, tensors = {}) => sealBundle(safetensorsBytes(tensors, { models: JSON.stringify(models) }));
+const listing = (models, tensors = {}) =>
+  sealBundle(safetensorsBytes(tensors, { models: JSON.stringify(models) }));
 const entry = (members, parts = []) => ({ manifest, parts, members });
 
 test('a bundle gives its model back, wherever its bytes lie', async () => {
@@ -48,7 +63,10 @@ test('a bundle with any bit changed is refused, as altered unless its preamble s
       const bytes = Buffer.from(BYTES);
       bytes[at] ^= 1 << bit;
       const message = at < 24 ? /not a CovTiNet bundle|newer|altered|truncated/ : /altered/;
-      await expect(unpack(bytes)).rejects.toMatchObject({ code: 'bad-model', message: expect.stringMatching(message) });
+      await expect(unpack(bytes)).rejects.toMatchObject({
+        code: 'bad-model',
+        message: expect.stringMatching(message),
+      });
     }),
   );
 });
@@ -64,10 +82,17 @@ test.each([
   ['a model too many', listing([entry(0), entry(0)]), /no member/],
   ['a stray tensor', listing([entry(0, ['a'])], { '0/b/w': floats(1) }), /belongs to no model/],
   ['a part that names a path', listing([entry(0, ['../a'])]), /0\.parts\.0/],
-  ['a prior of the wrong length', listing([{ ...entry(0), manifest: { ...manifest, prior: [1] } }]), /labels/],
+  [
+    'a prior of the wrong length',
+    listing([{ ...entry(0), manifest: { ...manifest, prior: [1] } }]),
+    /labels/,
+  ],
   ['deep nesting', listing([...Array(17).fill(entry(1)), entry(0)]), /nested 16 deep/],
 ])('a bundle with %s is refused', async (_, bytes, message) => {
-  await expect(unpack(bytes)).rejects.toMatchObject({ name: 'InputError', message: expect.stringMatching(message) });
+  await expect(unpack(bytes)).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringMatching(message),
+  });
 });
 
 test('readModel opens a bundle by any name, and force replaces only a bundle', async () => {

@@ -46,31 +46,43 @@ async function projectFrom(example, model, folder = example) {
 }
 
 const bundleText = async (contents, resolveDir, options) =>
-  (await build({ stdin: { contents, resolveDir }, bundle: true, write: false, logLevel: 'silent', ...options }))
-    .outputFiles[0].text;
+  (
+    await build({
+      stdin: { contents, resolveDir },
+      bundle: true,
+      write: false,
+      logLevel: 'silent',
+      ...options,
+    })
+  ).outputFiles[0].text;
 
 test('it installs under 1 MB, with no dependency, and esbuild makes under 60 kB of it', async () => {
   installRuntime(scratch('alone'));
   const files = globSync(scratch('alone/**/*.*'));
   expect(files.reduce((total, file) => total + statSync(file).size, 0)).toBeLessThan(1e6);
   expect(JSON.parse(readFileSync(inRepository('packages/runtime/package.json'))).dependencies).toEqual({});
-  const code = await bundleText("export { open } from '@covtinet/runtime'", scratch('alone'), { minify: true });
+  const code = await bundleText("export { open } from '@covtinet/runtime'", scratch('alone'), {
+    minify: true,
+  });
   expect(gzipSync(code).length).toBeLessThan(MAX_GZIPPED);
   expect(code).not.toMatch(/WebAssembly|\bimport\(|\bFunction\(/);
 });
 
-test.each(['preview', ...forRelease(['dev'])])('the Vite example labels what is typed (%s)', async (command) => {
-  const project = await projectFrom('vite', 'svm', `vite-${command}`);
-  expect((await viteBuild(project)).stderr).toBe('');
-  const scripts = globSync(join(project, 'dist/**/*.js')).map((file) => readFileSync(file));
-  expect(gzipSync(Buffer.concat(scripts)).length).toBeLessThan(MAX_GZIPPED);
+test.each(['preview', ...forRelease(['dev'])])(
+  'the Vite example labels what is typed (%s)',
+  async (command) => {
+    const project = await projectFrom('vite', 'svm', `vite-${command}`);
+    expect((await viteBuild(project)).stderr).toBe('');
+    const scripts = globSync(join(project, 'dist/**/*.js')).map((file) => readFileSync(file));
+    expect(gzipSync(Buffer.concat(scripts)).length).toBeLessThan(MAX_GZIPPED);
 
-  await using model = await load(fixture('svm'), { threads: 1 });
-  const [{ label, scores }] = await model.predict([TEXTS[1]]);
-  await using site = await visit(project, command);
-  await site.page.fill('textarea', TEXTS[1]);
-  expect(await site.page.textContent('output')).toBe(`${label} (${Math.round(100 * scores[label])}%)`);
-});
+    await using model = await load(fixture('svm'), { threads: 1 });
+    const [{ label, scores }] = await model.predict([TEXTS[1]]);
+    await using site = await visit(project, command);
+    await site.page.fill('textarea', TEXTS[1]);
+    expect(await site.page.textContent('output')).toBe(`${label} (${Math.round(100 * scores[label])}%)`);
+  },
+);
 
 describe('Chromium', () => {
   let site;
@@ -93,39 +105,49 @@ describe('Chromium', () => {
 });
 
 // Word vectors are the one feature whose training uses Wasm too.
-test.each(['svm-vectors', ...forRelease(['svm', 'forest'])])('the edge example runs %s in workerd', async (name) => {
-  const cwd = await projectFrom('edge', name, `edge-${name}`);
-  const { main, compatibility_date: date } = JSON.parse(readFileSync(join(cwd, 'wrangler.json')));
-  // As Wrangler bundles it.
-  const options = { format: 'esm', conditions: ['workerd', 'worker', 'browser'], external: ['*.covtinet'] };
-  writeFileSync(join(cwd, 'built.js'), await bundleText(readFileSync(join(cwd, main), 'utf8'), cwd, options));
-  const port = await freePort();
-  writeFileSync(
-    join(cwd, 'config.capnp'),
-    `using Workerd = import "/workerd/workerd.capnp";
+test.each(['svm-vectors', ...forRelease(['svm', 'forest'])])(
+  'the edge example runs %s in workerd',
+  async (name) => {
+    const cwd = await projectFrom('edge', name, `edge-${name}`);
+    const { main, compatibility_date: date } = JSON.parse(readFileSync(join(cwd, 'wrangler.json')));
+    // As Wrangler bundles it.
+    const options = { format: 'esm', conditions: ['workerd', 'worker', 'browser'], external: ['*.covtinet'] };
+    writeFileSync(
+      join(cwd, 'built.js'),
+      await bundleText(readFileSync(join(cwd, main), 'utf8'), cwd, options),
+    );
+    const port = await freePort();
+    writeFileSync(
+      join(cwd, 'config.capnp'),
+      `using Workerd = import "/workerd/workerd.capnp";
     const config :Workerd.Config = (
       services = [(name = "main", worker = (compatibilityDate = "${date}", modules = [
         (name = "built.js", esModule = embed "built.js"), (name = "model.covtinet", data = embed "model.covtinet")]))],
       sockets = [(name = "http", address = "127.0.0.1:${port}", service = "main")]);`,
-  );
-  const workerd = createRequire(import.meta.url)('workerd').default;
-  const server = spawn(workerd, ['serve', 'config.capnp', '--control-fd=3'], {
-    cwd,
-    stdio: ['ignore', 'inherit', 'inherit', 'pipe'],
-  });
-  await using _running = await started(server, server.stdio[3], 'listen');
-  const post = (body) => fetch(`http://127.0.0.1:${port}`, { method: 'POST', body });
-  const answers = await Promise.all(
-    [0, 250, 500, 750].map(async (first) =>
-      (await post(JSON.stringify({ texts: TEXTS.slice(first, first + 250) }))).json(),
-    ),
-  );
-  await expectNodesAnswers(name, answers.flatMap(({ predictions }) => predictions));
-  expect([(await post('{')).status, (await post('x'.repeat(100_001))).status]).toEqual([400, 413]);
-});
+    );
+    const workerd = createRequire(import.meta.url)('workerd').default;
+    const server = spawn(workerd, ['serve', 'config.capnp', '--control-fd=3'], {
+      cwd,
+      stdio: ['ignore', 'inherit', 'inherit', 'pipe'],
+    });
+    await using _running = await started(server, server.stdio[3], 'listen');
+    const post = (body) => fetch(`http://127.0.0.1:${port}`, { method: 'POST', body });
+    const answers = await Promise.all(
+      [0, 250, 500, 750].map(async (first) =>
+        (await post(JSON.stringify({ texts: TEXTS.slice(first, first + 250) }))).json(),
+      ),
+    );
+    await expectNodesAnswers(
+      name,
+      answers.flatMap(({ predictions }) => predictions),
+    );
+    expect([(await post('{')).status, (await post('x'.repeat(100_001))).status]).toEqual([400, 413]);
+  },
+);
 
 test('vote bundles for a browser', async () => {
-  const entry = "import { vote } from '@covtinet/ensemble-voting'; globalThis.result = vote('min', [[1, 3], [2, 1]]);";
+  const entry =
+    "import { vote } from '@covtinet/ensemble-voting'; globalThis.result = vote('min', [[1, 3], [2, 1]]);";
   const scope = {};
   new Function('globalThis', await bundleText(entry, inRepository('')))(scope);
   expect(scope.result).toEqual([expect.closeTo(0.5), expect.closeTo(0.5)]);
@@ -134,17 +156,20 @@ test('vote bundles for a browser', async () => {
 const TRACED = ['open', 'load'].flatMap((verb) => ['svm-vectors', 'covtinet'].map((model) => [verb, model]));
 
 for (const [verb, model] of forRelease(TRACED))
-test(`what @vercel/nft traces is enough to ${verb} ${model}`, async () => {
-  const base = inRepository('');
-  const { fileList } = await nodeFileTrace([inRepository(`packages/runtime/fixtures/${verb}.js`)], { base });
-  const deployed = scratch(`traced-${verb}-${model}`);
-  mkdirSync(deployed);
-  for (const file of fileList) cpSync(join(base, file), join(deployed, file), { verbatimSymlinks: true, recursive: true });
-  writeFileSync(scratch(`${model}.covtinet`), await bundleOf(fixture(model)));
-  const printed = execFileSync(
-    process.execPath,
-    [join(deployed, `packages/runtime/fixtures/${verb}.js`), scratch(`${model}.covtinet`)],
-    { input: JSON.stringify(TEXTS), maxBuffer: 1e7 },
-  );
-  await expectNodesAnswers(model, JSON.parse(printed));
-});
+  test(`what @vercel/nft traces is enough to ${verb} ${model}`, async () => {
+    const base = inRepository('');
+    const { fileList } = await nodeFileTrace([inRepository(`packages/runtime/fixtures/${verb}.js`)], {
+      base,
+    });
+    const deployed = scratch(`traced-${verb}-${model}`);
+    mkdirSync(deployed);
+    for (const file of fileList)
+      cpSync(join(base, file), join(deployed, file), { verbatimSymlinks: true, recursive: true });
+    writeFileSync(scratch(`${model}.covtinet`), await bundleOf(fixture(model)));
+    const printed = execFileSync(
+      process.execPath,
+      [join(deployed, `packages/runtime/fixtures/${verb}.js`), scratch(`${model}.covtinet`)],
+      { input: JSON.stringify(TEXTS), maxBuffer: 1e7 },
+    );
+    await expectNodesAnswers(model, JSON.parse(printed));
+  });

@@ -37,7 +37,11 @@ export default async function browser({ report, threads, wanted }) {
     const bundle = await bundleOf(folder);
     const { predictions, seconds } = await site.predict(bundle, texts);
     const same = predictions.filter(({ label }, at) => label === inNode[at].label).length;
-    report({ work: `${name}: Node's label, of ${texts.length}`, unit: '%', ours: (100 * same) / texts.length });
+    report({
+      work: `${name}: Node's label, of ${texts.length}`,
+      unit: '%',
+      ours: (100 * same) / texts.length,
+    });
     report({ work: '  bundle', unit: 'MB', ours: bundle.length / 1e6 });
     report({ work: '  in Chromium', unit: 'texts/s', ours: texts.length / seconds });
   }

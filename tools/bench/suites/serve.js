@@ -36,24 +36,37 @@ async function wrk(port, { seconds = SECONDS, check = false, connections = CONNE
   return JSON.parse(stdout.trim().split('\n').at(-1));
 }
 
-const megabytesOf = ({ pid }) => /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] * 1.024e-3;
+const megabytesOf = ({ pid }) =>
+  /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] * 1.024e-3;
 
 async function ours({ report, threads }) {
   const port = await freePort();
   const server = spawn(process.execPath, [launcher, 'serve', MODEL, '--port', port, '--threads', threads]);
   await using _running = await started(server, server.stdout, 'Serving');
   const checked = await wrk(port, { check: true });
-  report({ work: `ours: wrong or missing answers of ${checked.requests}`, unit: '', ours: checked.wrong + checked.refused + checked.lost });
+  report({
+    work: `ours: wrong or missing answers of ${checked.requests}`,
+    unit: '',
+    ours: checked.wrong + checked.refused + checked.lost,
+  });
   let total = 0;
   for (let round = 1; round <= 4; round++) {
     const { requests, seconds, slowest, refused, lost } = await wrk(port);
     total += requests;
-    report({ work: `ours: round ${round}, ${refused + lost} failed`, unit: 'requests/s', ours: requests / seconds });
+    report({
+      work: `ours: round ${round}, ${refused + lost} failed`,
+      unit: 'requests/s',
+      ours: requests / seconds,
+    });
     report({ work: '  99% are answered within', unit: 'ms', ours: slowest });
     report({ work: `  memory after ${total} requests`, unit: 'MB', ours: megabytesOf(server) });
   }
   const { requests, refused, lost } = await wrk(port, { seconds: 3, connections: 1000 });
-  report({ work: `ours: share refused with 1,000 connections, ${lost} lost`, unit: '%', ours: (100 * refused) / requests });
+  report({
+    work: `ours: share refused with 1,000 connections, ${lost} lost`,
+    unit: '%',
+    ours: (100 * refused) / requests,
+  });
   report({ work: '  memory', unit: 'MB', ours: megabytesOf(server) });
 }
 

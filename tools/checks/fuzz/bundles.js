@@ -8,13 +8,21 @@ import { open as openAny } from '../../../packages/runtime/dist/packed/networks/
 import { sealBundle } from '../../jest/seal-bundle.js';
 import { inRepository } from '../../jest/sample.js';
 
-const OPENERS = { svm: openClassic, 'svm-vectors': openClassic, forest: openClassic, ensemble: openAny, encoder: openAny };
+const OPENERS = {
+  svm: openClassic,
+  'svm-vectors': openClassic,
+  forest: openClassic,
+  ensemble: openAny,
+  encoder: openAny,
+};
 
 /** Writes each model as a whole bundle, as its safetensors body, and as its list of models. Gives what opens one. */
 export async function writeBundleParts(folder) {
   const openers = new Map();
   for (const [name, open] of Object.entries(OPENERS)) {
-    const [whole, body, list] = ['covtinet', 'safetensors', 'json'].map((ending) => join(folder, `${name}.${ending}`));
+    const [whole, body, list] = ['covtinet', 'safetensors', 'json'].map((ending) =>
+      join(folder, `${name}.${ending}`),
+    );
     await writeBundle(whole, await readModel(inRepository(`packages/classify/fixtures/format-2/${name}`)));
     writeFileSync(body, readFileSync(whole).subarray(24));
     const { arrays, metadata } = await readSafetensors(body);

@@ -23,7 +23,12 @@ const KEPT = inRepository('packages/runtime/fixtures/format-2');
     const begun = request(`${url}/predict`, { method: 'POST', headers });
     await once(begun, 'continue');
     server.kill('SIGTERM');
-    while (await fetch(`${url}/health`).then(({ ok }) => ok, () => false));
+    while (
+      await fetch(`${url}/health`).then(
+        ({ ok }) => ok,
+        () => false,
+      )
+    );
     const [response] = await once(begun.end(JSON.stringify({ texts })), 'response');
     const labelsOf = (rows) => rows.map(({ label }) => label);
     expect(labelsOf((await json(response)).predictions)).toEqual(labelsOf(predictions));
