@@ -3,13 +3,16 @@ import { judge, Verdict } from './plain-words.js';
 import { repair } from './repair.js';
 
 /** Ligatures, Arabic presentation forms, full and half widths, and the bold letters of social media. */
-const STYLED = /[\uFB00-\uFDFF\uFE70-\uFEFC\uFF01-\uFFEE\u{1D400}-\u{1D7FF}]+/gu;
+export const STYLED = /[\uFB00-\uFDFF\uFE70-\uFEFC\uFF01-\uFFEE\u{1D400}-\u{1D7FF}]+/gu;
 /** Letters only: some emoji, such as Ⓜ, have a lower case too. */
-const CASED = /\p{LC}+/gu;
+export const CASED = /\p{LC}+/gu;
 /** Joiners mean nothing in these scripts. */
-const IDLE_JOINERS = /(?<=[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d])[\u200C\u200D]+/gu;
+export const IDLE_JOINERS = /(?<=[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d])[\u200C\u200D]+/gu;
 /** From Devanagari to Kannada they only choose a conjunct's shape, but for Marathi's eyelash ra, which is a letter of its own. */
-const SHAPING_JOINERS = /(?<=[\u0900-\u097F\u0A00-\u0CFF])(?<!\u0930\u094D(?=\u200D))[\u200C\u200D]+/gu;
+export const SHAPING_JOINERS =
+  /(?<=[\u0900-\u097F\u0A00-\u0CFF])(?<!\u0930\u094D(?=\u200D))[\u200C\u200D]+/gu;
+/** The lower case of the Turkish İ is i with a second dot. */
+export const DOTTED_I = /i\u0307+/g;
 const FOLDABLE = /[^\u0980-\u09FF]/;
 
 /** `foldWord` with no short cut, for any text. */
@@ -21,8 +24,7 @@ export function foldText(text: string, edition = LATEST): string {
     .replace(STYLED, (styled) => styled.normalize('NFKC'))
     .replace(IDLE_JOINERS, '')
     .replace(CASED, (letters) => letters.toLowerCase())
-    // The lower case of the Turkish İ is i with a second dot.
-    .replace(/i\u0307+/g, 'i')
+    .replace(DOTTED_I, 'i')
     .replaceAll('’', "'");
   return folded === repaired ? folded : foldText(folded, edition);
 }

@@ -3,14 +3,14 @@ import { judge, Verdict } from './plain-words.js';
 import { respell } from './spelling.js';
 
 /** Soft hyphen, direction marks, word joiner and byte order mark: layout, never spelling. */
-const INVISIBLE = /[\u00AD\u061C\u200E\u200F\u202A-\u202E\u2060\u2066-\u2069\uFEFF]/g;
-const ODD_SPACE = /[\u00A0\u2000-\u200A\u202F\u205F]/g;
+export const INVISIBLE = /[\u00AD\u061C\u200E\u200F\u202A-\u202E\u2060\u2066-\u2069\uFEFF]/g;
+export const ODD_SPACE = /[\u00A0\u2000-\u200A\u202F\u205F]/g;
 /** A currency mark and an unassigned code point that fonts draw as a danda. */
-const FALSE_DANDA = /[\u09F7\u09E4]/g;
+export const FALSE_DANDA = /[\u09F7\u09E4]/g;
 /** No language stacks more than 30 marks (UAX #15), and NFC takes quadratic time to sort a pile of them. */
-const PILED_MARKS = /(?<!\p{M})(\p{M}{30})\p{M}+/gu;
-const BENGALI_RUN = new RegExp(`[${BENGALI}${JOINERS}\u200B]+`, 'g');
-const HAS_BENGALI = new RegExp(`[${BENGALI}]`);
+export const PILED_MARKS = /(?<!\p{M})(\p{M}{30})\p{M}+/gu;
+export const BENGALI_RUN = new RegExp(`[${BENGALI}${JOINERS}\u200B]+`, 'g');
+export const HAS_BENGALI = new RegExp(`[${BENGALI}]`);
 
 function repairRun(run: string): string {
   return judge(run) === Verdict.Bengali || !HAS_BENGALI.test(run) ? run : respell(run);

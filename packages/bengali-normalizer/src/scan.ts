@@ -18,8 +18,8 @@ const LINK = 3;
 const BREAK = 4;
 
 const IS_BENGALI = new RegExp(`[${BENGALI}]`);
-const IS_LINK = /[.,:'’]/;
-const IS_BREAK = /(?!\uFEFF)[\s\0-\x1F"&()+\-/;<=>@[-`{-~।॥৷‘“”–—…、。，]/; // eslint-disable-line no-control-regex
+export const IS_LINK = /[.,:'’]/;
+export const IS_BREAK = /(?!\uFEFF)[\s\0-\x1F"&()+\-/;<=>@[-`{-~।॥৷‘“”–—…、。，]/; // eslint-disable-line no-control-regex
 
 /** The role of each UTF-16 code unit, filled in as units are met. */
 const roles = new Uint8Array(1 << 16);

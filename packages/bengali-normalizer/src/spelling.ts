@@ -6,7 +6,7 @@ const [AA, U, E, O, AU, AU_MARK] = '\u09BE\u09C1\u09C7\u09CB\u09CC\u09D7';
 const [CANDRABINDU, ANUSVARA, VISARGA] = '\u0981\u0982\u0983';
 
 /** Each row is a key sequence that no Bengali word has, and what was meant. Order matters. */
-const RULES = (
+export const RULES = (
   [
     // Joiners spell two things: ৎ from before Unicode 4.1, and the ya-phala of র‍্যাব.
     [`ত${VIRAMA}${ZWJ}`, 'ৎ'],

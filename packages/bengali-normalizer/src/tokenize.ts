@@ -1,10 +1,12 @@
-import { LATEST } from './edition.js';
+import { LATEST, type Edition } from './edition.js';
 import { foldWordIn } from './fold.js';
 import { scanWords } from './scan.js';
 import { stopWordSet } from './stop-words.js';
 
 export const PRESETS = ['standard', 'bclean', 'none', 'standard-v1'] as const;
 export type Preset = (typeof PRESETS)[number];
+
+export const editionOf = (preset: Preset): Edition => (preset === 'standard' ? LATEST : 1);
 
 export interface NormalizeOptions {
   /**
@@ -39,7 +41,7 @@ export function tokenize(text: string, options: TokenizeOptions = {}): string[] 
   if (!PRESETS.includes(preset)) {
     throw new RangeError(`There is no preset "${preset}". The presets are: ${PRESETS.join(', ')}.`);
   }
-  const edition = preset === 'standard' ? LATEST : 1;
+  const edition = editionOf(preset);
   const dropped = stopWords ? stopWordSet(stopWords, edition) : undefined;
   if (preset === 'none') return splitAtSpaces(text, maxWords, dropped);
   return scanWords(text, edition, preset === 'bclean', maxWords, dropped);

@@ -29,7 +29,7 @@ const WORDS: Record<Edition, string> = {
 const SYMBOL = raw`(?!\uFFFD|\uFFFC)[\p{Sc}\p{So}%?!؟]`;
 
 /** Its first group is a run of a script without spaces, and its second a symbol that may repeat. */
-const tokenPattern = (edition: Edition): RegExp =>
+export const tokenPattern = (edition: Edition): RegExp =>
   new RegExp(raw`${EMOJI}|${WORDS[edition]}|(${UNSPACED})|(${SYMBOL})\2*`, 'gu');
 
 const tokens: Partial<Record<Edition, RegExp>> = {};

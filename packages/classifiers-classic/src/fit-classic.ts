@@ -1,7 +1,9 @@
 import type { AnySettings, FitContext, Fitted, Task } from '@covtinet/classifiers-core';
 import { readTrainingWords } from '@covtinet/task/presets';
 import { fitFeatures } from './features/fit-features.js';
+import { columnMoments, compactPlanes } from './learners/compact-planes.js';
 import type { Learner, Problem } from './learners/learner.js';
+import { floatPlanes } from './learners/linear.js';
 import { scoreRows } from './open-classic.js';
 import { featureSettings, learnerSettings, type FeatureSettings } from './settings.js';
 
@@ -34,13 +36,17 @@ export async function fitClassic(
       context.onProgress?.({ type: 'progress', stage: 'Training', done, total, unit: 'parts' });
     },
   };
+  const learnt = learner.fit(problem);
   return {
     manifest: {
       preprocessing: featureSettings.parse(settings),
       settings: own,
       training: { features: rows.width },
     },
-    parts: { ...parts, learner: learner.fit(problem) },
+    parts: {
+      ...parts,
+      learner: learnt.planes ? compactPlanes(floatPlanes(learnt, shape), columnMoments(rows)) : learnt,
+    },
     async crossScore(heldOut) {
       const isHeld = new Set(heldOut);
       const arrays = learner.fit({

@@ -22,7 +22,7 @@ interface ClassicKind<Name, Own> {
   learner(): Promise<Learner>;
   options: Own;
   features: Features;
-  defaults?: Partial<Pick<FeatureSettings, 'wordNgrams' | 'weighting'>>;
+  defaults?: Partial<Pick<z.output<typeof featureSettings>, 'wordNgrams' | 'weighting'>>;
   softLabels?: boolean;
   usualScale?: number;
 }

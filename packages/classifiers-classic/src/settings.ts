@@ -15,6 +15,11 @@ export const featureSettings = wordOptions.extend({
   weighting: z.enum(['tfidf', 'counts']).default('tfidf').describe("an n-gram's value"),
 });
 
+/** A shrunk model has a weighting of its own: counts over the square root of the text's words. */
+export const storedFeatures = featureSettings.extend({
+  weighting: z.enum(['tfidf', 'counts', 'scaled']).default('tfidf'),
+});
+
 /** Its default is the kind's own, or `vectors` where some are given. */
 export const featuresOption = (usual: string[]): z.ZodOptional<typeof features> =>
   features.optional().meta({
@@ -35,5 +40,5 @@ export const learnerSettings = z.object({
   maxDepth: z.int().min(1).optional().describe('the most levels of a tree'),
 });
 
-export type FeatureSettings = z.output<typeof featureSettings>;
+export type FeatureSettings = z.output<typeof storedFeatures>;
 export type LearnerSettings = z.output<typeof learnerSettings> & { seed: number };

@@ -93,7 +93,7 @@ interface Traits<Settings> {
   /** It keeps its state in `context.checkpoint`. */
   resumable?: boolean;
   /** For a slow or large model: fewer characters in a thread's chunk, and fewer copies of the model. */
-  serving?: { chunkCharacters?: number; maxWorkers?: number };
+  serving?: { chunkCharacters?: number; maxWorkers?: number; maxInt8Workers?: number };
   /** The options that would do nothing beside the others, each with the reason. Giving one is an error. */
   unused?(settings: Settings): Partial<Record<keyof Settings, string | false>>;
   /** What else decides the result, such as the state of the files that the options name. */
@@ -114,8 +114,7 @@ interface Behaviour<Settings, Backend> extends Traits<Settings> {
   fit(task: Task, settings: Settings, context: FitContext<Backend>): Promise<Fitted>;
   /** It may use no file, thread or Node module. */
   open(model: StoredModel, engine: Engine<Backend>): Promise<Scorer>;
-  /** The files of a model for other programs, as `writeExport` takes them. */
-  export?(model: StoredModel, request: ExportRequest): Promise<Record<string, Uint8Array | string | object>>;
+  export?(model: StoredModel, request: ExportRequest): Promise<Exported>;
 }
 
 /** The contract of every model. */

@@ -1,6 +1,5 @@
-import type { ExportRequest } from '@covtinet/classifiers-core';
-import { InputError, note, type RunControl, type StoredModel } from '@covtinet/core';
-import type { ExportFiles } from '@covtinet/core/node';
+import type { Exported, ExportRequest } from '@covtinet/classifiers-core';
+import { InputError, type NamedArrays, type RunControl, type StoredModel } from '@covtinet/core';
 import { wordsOf } from '@covtinet/task/presets';
 import { PackedVectors } from '@covtinet/embeddings-core/lookup';
 import {
@@ -8,72 +7,95 @@ import {
   dimProduct,
   exportOnnx,
   gather,
+  input,
   openBackend,
   parameter,
   range,
   reshape,
+  split,
   widthOf,
+  type Tensor,
   type Weights,
 } from '@covtinet/tensor';
 import { calibratedLogits, exportedGroup, Scope } from '@covtinet/training/scoring';
 import type { Body } from './architectures/architecture.js';
+import { MAX_WORD_LENGTH, NGRAMS } from './corrections.js';
+import { TERM_WORDS } from './learned-words.js';
 import { describedBy, networkParts, vectorsPart } from './stored-network.js';
 import { logitsOf, vectorFeeds, wordVectors, type WordNetworkParts } from './word-network.js';
 
 /** Words whose vectors are worked out in one run. */
 const CHUNK = 8192;
 
-/** The files of a network for ONNX Runtime: the graph, with a table of the words that `vocab.json` lists. */
+/**
+ * The files of a network for ONNX Runtime. `model.onnx` has a table of the words that `vocab.json` lists. A network over
+ * word vectors reads other words too, so `from_vectors.onnx` takes the vectors that Python builds as the model does.
+ */
 export async function exportWith(
   body: Body,
   model: StoredModel,
   { format, int8, texts = [], ...control }: ExportRequest,
-): Promise<ExportFiles> {
-  const { kind } = model.manifest;
+): Promise<Exported> {
+  const { kind, labels, multiLabel } = model.manifest;
   const { preprocessing, settings } = describedBy(model.manifest);
   if (format !== 'onnx')
     throw new InputError('bad-option', `Transformers has no class for a ${kind} model.`, {
       remedy: 'Set `format` to onnx.',
     });
   const parts = networkParts(body, model);
+  const names = parts.embeddings.map((_, index) => vectorsPart(index));
   // The empty word, number 0, stands for padding and for every word that is not listed.
   const known = new Set(['', ...(parts.learned?.terms ?? [])]);
-  parts.embeddings.forEach((_, index) =>
-    new PackedVectors(model.parts[vectorsPart(index)]).words().forEach((word) => known.add(word)),
-  );
+  for (const name of names) for (const word of new PackedVectors(model.parts[name]).words()) known.add(word);
   for (const text of parts.learned ? [] : texts)
     for (const word of wordsOf(text, { ...preprocessing, preset: preprocessing.normalize })) known.add(word);
   const words = [...known];
-  if (!parts.learned)
-    note(
-      control,
-      `The export knows ${words.length - 1} words. Any other gets no vector, where the model builds one from its letters.`,
-    );
 
   const weights = model.parts.network as Weights;
   const tables = await wordTables(parts, weights, words, control);
   const { ids, mask } = exportedGroup();
-  const vectors = Object.entries(tables).map(([name, { shape }]) =>
-    asRows(gather(parameter(name, shape), ids)),
-  );
-  const logits = logitsOf(new Scope(), parts, vectors, [
-    { ids: reshape(range(dimProduct(ids.shape)), ids.shape), mask },
-  ]);
-  const { labels, multiLabel } = model.manifest;
-  return {
-    'config.json': {
-      model_type: kind,
-      id2label: { ...labels },
-      ...multiLabel,
-      ...preprocessing,
-      maxLength: settings.maxLength,
-    },
-    'vocab.json': JSON.stringify(words),
-    'onnx/model.onnx': await exportOnnx(
-      { logits: calibratedLogits(logits, model.manifest) },
+  /** `vectors` has a [texts · length, width] for each embedding. */
+  const graphOf = (vectors: Tensor[]): Promise<Uint8Array> => {
+    const places = reshape(range(dimProduct(mask.shape)), mask.shape);
+    const scores = logitsOf(new Scope(), parts, vectors, [{ ids: places, mask }]);
+    return exportOnnx(
+      { logits: calibratedLogits(scores, model.manifest) },
       { ...weights, ...tables },
       { int8 },
+    );
+  };
+  const reading = { ...preprocessing, maxLength: settings.maxLength };
+  const files: Exported['files'] = {
+    'config.json': { model_type: kind, id2label: { ...labels }, ...multiLabel, ...reading },
+    'vocab.json': JSON.stringify(words),
+    'onnx/model.onnx': await graphOf(
+      Object.entries(tables).map(([name, { shape }]) => asRows(gather(parameter(name, shape), ids))),
     ),
+  };
+  if (parts.learned)
+    return { files, python: { scorer: 'term_network', reading, termWords: TERM_WORDS[preprocessing.input] } };
+
+  const widths = parts.embeddings.map(({ dim }) => dim);
+  const vectors = input('vectors', [...mask.shape, widths.reduce((a, b) => a + b)]);
+  files['onnx/from_vectors.onnx'] = await graphOf(split(asRows(vectors), 1, widths));
+  for (const name of names) files[`${name}.safetensors`] = model.parts[name];
+  if (parts.corrections) files['corrections.safetensors'] = correctionArrays(model, names.length);
+  const corrections = parts.corrections && { ...NGRAMS, maxWordLength: MAX_WORD_LENGTH };
+  return { files, python: { scorer: 'word_network', reading, vectors: names, corrections } };
+}
+
+/** `widen` is [all the embeddings' widths, the rows' width]. */
+function correctionArrays({ parts: { network, ngrams } }: StoredModel, embeddings: number): NamedArrays {
+  const rows = network['correction.ngrams'];
+  const widenings = Array.from(
+    { length: embeddings },
+    (_, index) => network[`correction.widen.${index}.weight`],
+  );
+  const data = Float32Array.from(widenings.flatMap((widening) => [...widening.data]));
+  return {
+    buckets: ngrams.buckets,
+    rows,
+    widen: { shape: [data.length / rows.shape[1], rows.shape[1]], data },
   };
 }
 

@@ -13,8 +13,8 @@ export const encoderKind = defineKind<'encoder', typeof encoderOptions, Backend>
   resumable: true,
   // The head is a regression on targets of 0 and 1.
   usualScale: 5,
-  // One copy of the weights, whose products use every thread.
-  serving: { maxWorkers: 1, chunkCharacters: 20_000 },
+  // Copies of the 8-bit weights, each with its own threads, scale better than threads within one.
+  serving: { maxWorkers: 4, chunkCharacters: 6000 },
   async fingerprint({ encoder }, control) {
     return {
       pretrained:
@@ -26,4 +26,5 @@ export const encoderKind = defineKind<'encoder', typeof encoderOptions, Backend>
     (await import('./fitting/fit-encoder.js')).fitEncoder(task, settings, context),
   open: async (model, engine) =>
     (await import('./scoring/open-encoder-model.js')).openEncoderModel(model, engine),
+  export: async (model, request) => (await import('./export.js')).exportEncoderModel(model, request),
 });

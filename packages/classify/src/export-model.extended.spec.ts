@@ -51,3 +51,21 @@ test.each([
     }),
   );
 });
+
+test("the README's lines give Transformers a text as the model's preset prepares it", async () => {
+  const tweets = [...texts, 'RAIN &amp; storm 😷 @met https://t.co/x1', 'goal '.repeat(600), ''];
+  await using model = await train(topicExamples(9), {
+    model: `hf:${path('roberta')}`,
+    epochs: 1,
+    normalize: 'tweet',
+  });
+  await model.save(path('tweets'));
+  await exportModel(path('tweets'), path('tweets-hf'), { format: 'hf' });
+  const { results } = runReference('exported_model.py', ['predict'], {
+    folder: path('tweets-hf'),
+    texts: tweets,
+  });
+  expect(results.map(({ scores }) => scores.food)).toEqual(
+    (await model.predict(tweets)).map(({ scores }) => expect.closeTo(scores.food, 5)),
+  );
+});

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { pipeline } from '@huggingface/transformers';
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import ort from 'onnxruntime-node';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
 import { tinyCheckpoint } from '../../../tools/jest/tiny-checkpoint.js';
@@ -29,24 +29,27 @@ beforeAll(async () => {
     learningRate: 2e-4,
   });
   await saved('covtinet', { model: 'covtinet', dim: 16, embeddingEpochs: 2 });
+  for (const int8 of [false, true])
+    await exportModel(path('transformer'), path(`onnx-${int8}`), { format: 'onnx', int8 });
 });
 
-test.each([false, true])(
-  "transformers.js's pipeline gives a transformer's probabilities (int8: %s)",
-  async (int8) => {
-    await exportModel(path('transformer'), path(`onnx-${int8}`), { format: 'onnx', int8 });
-    const classifier = await pipeline('text-classification', path(`onnx-${int8}`), {
-      dtype: 'fp32',
-      local_files_only: true,
-    });
+test.each([
+  ['onnx-false', undefined, false],
+  ['onnx-false', 'q8', true],
+  ['onnx-true', undefined, true],
+  ['onnx-true', 'fp32', true],
+])(
+  "transformers.js's pipeline gives a transformer's probabilities (%s, dtype %s)",
+  async (folder, dtype, int8) => {
+    const classifier = await pipeline('text-classification', path(folder), { dtype, local_files_only: true });
     const [theirs, ours] = [
       await classifier(texts, { top_k: null }),
       await scoresOf('transformer', { int8 }),
     ];
     await classifier.dispose();
     expect(theirs.flat()).toHaveLength(9);
-    // An export rounds its weights to 7 bits, and our own prediction to 8.
-    const tolerance = int8 ? 0.02 : 5e-6;
+    // The weights are the same, but an activation may round the other way.
+    const tolerance = int8 ? 0.005 : 5e-6;
     theirs.forEach((row, text) =>
       row.forEach(({ label, score }) => expect(Math.abs(score - ours[text][label])).toBeLessThan(tolerance)),
     );
@@ -100,6 +103,8 @@ test('an export replaces only an earlier export, and only with force', async () 
   const again = (out, force) => exportModel(path('transformer'), path(out), { format: 'hf', force });
   await again('hf');
   await expect(again('hf')).rejects.toThrow(/already exists/);
+  mkdirSync(path('hf', 'covtinet_model', '__pycache__'));
+  writeFileSync(path('hf', 'covtinet_model', '__pycache__', 'text.pyc'), '');
   await again('hf', true);
   writeFileSync(path('hf', 'notes.txt'), 'mine');
   for (const out of ['hf', 'transformer', 'tiny'])
@@ -107,4 +112,16 @@ test('an export replaces only an earlier export, and only with force', async () 
   await expect(exportModel(path('covtinet'), path('no'), { format: 'hf' })).rejects.toThrow(
     /Set `format` to onnx/,
   );
+});
+
+test('a model that Python could not follow is refused, and still makes a bundle', async () => {
+  const japanese = ['東京の天気は雨', '大阪の天気は晴れ', '今日の試合に勝った', '明日の試合は中止'];
+  const data = japanese.map((text, row) => ({ text, label: row < 2 ? 'weather' : 'sport' }));
+  await using model = await train(data, { model: 'svm' });
+  await model.save(path('japanese'));
+  const again = (options) => exportModel(path('japanese'), path('out'), options);
+  await expect(again({ format: 'onnx' })).rejects.toThrow(/without spaces.*covtinet serve/s);
+  await expect(again({ format: 'onnx', int8: true })).rejects.toThrow(/`int8` is for networks/);
+  await again({ format: 'bundle' });
+  expect(await scoresOf('out', {}, japanese)).toEqual(await scoresOf('japanese', {}, japanese));
 });

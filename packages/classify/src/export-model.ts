@@ -1,5 +1,5 @@
-import { requireKind } from '@covtinet/classifiers-core';
-import { InputError, parseCall, type RunControl } from '@covtinet/core';
+import { requireKind, type AnyKind } from '@covtinet/classifiers-core';
+import { InputError, parseCall, type RunControl, type StoredModel } from '@covtinet/core';
 import { checkBundleOutput, checkExportOutput, writeBundle, writeExport } from '@covtinet/core/node';
 import { readTexts } from '@covtinet/datasets';
 import { z } from 'zod';
@@ -20,6 +20,9 @@ const schema = z
 
 export type ExportOptions = z.input<typeof schema> & RunControl;
 
+const kindsIn = ({ manifest, members }: StoredModel): AnyKind[] =>
+  members?.flatMap(kindsIn) ?? [requireKind(catalog.kinds, manifest.kind)];
+
 /**
  * Writes the model that `source` names for other programs: as one file for `@covtinet/runtime` (`bundle`), or as a folder
  * for Python's Transformers (`hf`) or ONNX Runtime (`onnx`).
@@ -34,16 +37,17 @@ export async function exportModel(source: string, out: string, options: ExportOp
   }
   await checkExportOutput(out, { force });
   const model = await readStored(source, control);
-  const kind = requireKind(catalog.kinds, model.manifest.kind);
-  if (!kind.export)
-    throw new InputError('bad-option', 'Only a single neural network can be exported.', {
-      file: source,
-      remedy: 'Train covtinet, another word network or an hf: model.',
-    });
-  if (words.length > 0 && !('embeddings' in kind.options.shape))
+  const kinds = kindsIn(model);
+  if (words.length > 0 && !kinds.some(({ options }) => 'embeddings' in options.shape))
     throw new InputError('bad-option', '`words` is for networks over word vectors.');
+  if (int8 && !kinds.some(({ usesBackend }) => usesBackend))
+    throw new InputError(
+      'bad-option',
+      '`int8` is for networks and transformers, and this model has neither.',
+    );
   const texts: string[][] = [];
   for (const file of words) for await (const chunk of readTexts(file, control)) texts.push(chunk);
-  const files = await kind.export(model, { format, int8, texts: texts.flat(), ...control });
+  const { exportFiles } = await import('./export/export-files.js');
+  const files = await exportFiles(model, { format, int8, texts: texts.flat(), ...control });
   await writeExport(out, files, { force });
 }

@@ -1,11 +1,13 @@
-import type { ExportRequest } from '@covtinet/classifiers-core';
-import { InputError, note, type Calibration, type StoredModel } from '@covtinet/core';
+import type { Exported, ExportRequest } from '@covtinet/classifiers-core';
+import { InputError, type Calibration, type StoredModel } from '@covtinet/core';
 import type { ExportFiles } from '@covtinet/core/node';
-import { exportOnnx } from '@covtinet/tensor';
+import { exportOnnx, toFloats, type StoredWeights, type Tensor } from '@covtinet/tensor';
 import { calibratedLogits, Scope } from '@covtinet/training';
 import { LEXICON_FEATURES } from '@covtinet/tweet-normalizer';
 import { classify } from './encoder/classifier.js';
-import { paddedLayout } from './encoder/token-layout.js';
+import { hiddenStates } from './encoder/encoder.js';
+import { meanOverTokens, paddedLayout } from './encoder/token-layout.js';
+import { fromPacked, type PackedEncoder } from './sentence/packed-encoder.js';
 import { fromStored, type Transformer } from './stored-transformer.js';
 import { openTokenizer } from './tokenizer/tokenizer.js';
 
@@ -20,6 +22,7 @@ const OUTDATED = [
   'problem_type',
   'finetuning_task',
   'text_preset',
+  'transformers.js_config',
 ];
 
 function configFile({ config }: Transformer, task: string): Record<string, unknown> {
@@ -80,8 +83,8 @@ function withCalibration(model: Transformer, calibration?: Calibration): Transfo
 /** The files of a trained model for Python's Transformers (`hf`), or for transformers.js (`onnx`). */
 export async function exportTransformer(
   stored: StoredModel,
-  { format, int8, ...control }: ExportRequest,
-): Promise<ExportFiles> {
+  { format, int8 }: ExportRequest,
+): Promise<Exported> {
   const model = fromStored(stored);
   const { config, reading, weights, stage } = model;
   if (stage && format === 'hf')
@@ -89,11 +92,13 @@ export async function exportTransformer(
       remedy: 'Set `format` to onnx.',
     });
   const { labels, multiLabel } = stored.manifest;
-  if (reading.normalize !== 'none')
-    note(
-      control,
-      `This model reads text under the "${reading.normalize}" preset, which the program that loads the export must apply.`,
-    );
+  const python = {
+    scorer: 'transformer',
+    format,
+    reading,
+    unknownId: openTokenizer(model.tokenizer.spec).special.unk_token?.id,
+    lexicon: Boolean(stage?.lexicon),
+  };
   const settings = {
     id2label: { ...labels },
     label2id: Object.fromEntries(labels.map((label, id) => [label, id])),
@@ -103,30 +108,54 @@ export async function exportTransformer(
     at_least_one_label: multiLabel?.atLeastOne,
     text_preset: { normalize: reading.normalize, link: reading.link },
   };
-  if (format === 'hf')
-    return checkpointFiles(
-      withCalibration(model, stored.manifest.calibration),
-      'SequenceClassification',
-      settings,
-    );
+  if (format === 'hf') {
+    const calibrated = withCalibration(model, stored.manifest.calibration);
+    return { python, files: checkpointFiles(calibrated, 'SequenceClassification', settings) };
+  }
   const layout = paddedLayout(config.firstPosition);
-  const logits = classify(new Scope(), {
+  const scores = classify(new Scope(), {
     config,
     layout,
     stage,
     classes: labels.length,
     multiLabel: Boolean(multiLabel),
   });
-  return {
-    // transformers.js has no Longformer, and needs only a type that has the same inputs and outputs.
+  const outputs = { logits: calibratedLogits(scores, stored.manifest) };
+  const quantized = await exportOnnx(outputs, weights, { int8: true });
+  const files = {
     'config.json': {
       ...configFile(model, 'SequenceClassification'),
       ...settings,
+      // transformers.js has no Longformer, and needs only a type that has the same inputs and outputs.
       ...(config.family.hasGlobalToken && { model_type: 'roberta' }),
+      // Without this, it takes the quantised file in a browser and the other in Node.
+      'transformers.js_config': { dtype: int8 ? 'q8' : 'fp32' },
     },
-    'onnx/model.onnx': await exportOnnx({ logits: calibratedLogits(logits, stored.manifest) }, weights, {
-      int8,
-    }),
+    'onnx/model.onnx': int8 ? quantized : await exportOnnx(outputs, weights),
+    'onnx/model_quantized.onnx': quantized,
     ...tokenizerFiles(model, false),
+  };
+  return { python, files };
+}
+
+export interface ExportedEncoder {
+  /** [texts, width] after the embeddings and after each layer: the mean state over `input_ids`. */
+  means: Tensor[];
+  weights: StoredWeights;
+  /** The most tokens of a text. */
+  maxLength: number;
+  /** The text of its `tokenizer.json`. */
+  tokenizer: string;
+}
+
+/** A packed encoder, as part of a graph for other programs. */
+export function exportedEncoder(packed: PackedEncoder): ExportedEncoder {
+  const { config, spec, weights } = fromPacked(packed);
+  const layout = paddedLayout(config.firstPosition);
+  return {
+    means: hiddenStates(new Scope(), { config, layout }).map((states) => meanOverTokens(layout, states)),
+    weights: config.family.hasOutliers ? toFloats(weights) : weights,
+    maxLength: config.positions - config.firstPosition,
+    tokenizer: JSON.stringify(spec),
   };
 }

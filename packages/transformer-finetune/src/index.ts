@@ -12,6 +12,7 @@ export { packEncoder, type PackOptions } from './checkpoint/pack-encoder.js';
 export { importClassifier } from './checkpoint/import-classifier.js';
 export { encodeRows, type EncodedRow } from './encode-rows.js';
 export { encode, loadEncoder, type EncoderOptions, type SentenceEncoder } from './load-encoder.js';
+export { exportedEncoder } from './export.js';
 export type { FrozenEncoder, LayerOptions } from './sentence/frozen-encoder.js';
 export { openEncoder } from './sentence/open-encoder.js';
 export { inEightBits, isTunable, type PackedEncoder } from './sentence/packed-encoder.js';

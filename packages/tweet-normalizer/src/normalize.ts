@@ -1,7 +1,7 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { eng } from 'stopword';
 import { nameEmoji } from './emoji.js';
-import { LINK, MENTION, WORD } from './patterns.js';
+import { LINK, MENTION, STRESSED, WORD } from './patterns.js';
 
 export interface TweetOptions {
   /** What stands for a link. BERTweet was trained with `HTTPURL`. */
@@ -18,10 +18,10 @@ export function normalizeTweet(text: string, { link = 'URL' }: TweetOptions = {}
 
 /** These turn a sentiment round, so they are never dropped. */
 const NEGATIONS = ['no', 'not', 'nor', 'never', 'neither', 'none', 'nothing', 'nobody', 'without'];
-const STOP_WORDS = new Set([...eng, 'rt'].filter((word) => !NEGATIONS.includes(word)));
+export const STOP_WORDS = new Set([...eng, 'rt'].filter((word) => !NEGATIONS.includes(word)));
 /** What is left of a verb without its "n't", where that is not the verb. */
-const SHORTENED = new Map(Object.entries({ ca: 'can', wo: 'will', sha: 'shall', ai: 'is' }));
-const NEGATED =
+export const SHORTENED = new Map(Object.entries({ ca: 'can', wo: 'will', sha: 'shall', ai: 'is' }));
+export const NEGATED =
   /\b(?:([a-z]+)n't|(can)not|(ca|wo|ai|do|does|did|is|are|was|were|has|have|had|[cw]ould|should)nt)\b/g;
 
 /** The words of a tweet in lower case, without links and mentions, and with "n't" spelt out. */
@@ -31,7 +31,7 @@ export function plainWords(text: string): string[] {
     .replace(MENTION, ' ')
     .toLowerCase()
     .replaceAll('’', "'")
-    .replace(/(\p{L})\1{2,}/gu, '$1$1')
+    .replace(STRESSED, '$1$1')
     .replace(NEGATED, (_, ...verbs: string[]) => {
       const verb = verbs.find(Boolean)!;
       return `${SHORTENED.get(verb) ?? verb} not`;

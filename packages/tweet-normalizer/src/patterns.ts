@@ -7,3 +7,9 @@ export const WORD = /\p{L}[\p{L}\p{M}]*(?:'\p{L}+)*/gu;
 /** A flag, a keycap, or pictographs with their modifiers and joiners. */
 export const EMOJI =
   /\p{RI}\p{RI}|[\d#*]\uFE0F?\u20E3|\p{ExtPict}[\p{EMod}\uFE0F\u{E0020}-\u{E007F}]*(?:\u200D\p{ExtPict}[\p{EMod}\uFE0F]*)*/gu;
+export const EMOJI_VARIANT = /[\p{EMod}\uFE0F]/gu;
+/** A letter three times or more. */
+export const STRESSED = /(\p{L})\1{2,}/gu;
+export const CAMEL_CASE = /(?<=\p{Ll})(?=\p{Lu})/gu;
+/** Such as gr8. */
+export const WITH_DIGIT = /\b[a-z]+\d\b/g;

@@ -5,7 +5,7 @@ import { RowWriter, type SparseRows } from '../sparse-rows.js';
 const START = hashText('');
 /** A longer token, such as a link, gives character n-grams only this far. */
 const MAX_WORD_LENGTH = 100;
-const MAX_KNOWN_WORDS = 2 ** 17;
+export const MAX_KNOWN_WORDS = 2 ** 17;
 
 /** Calls `see` with the column of each n-gram of a text's words. */
 type Walk = (words: string[], see: (column: number) => void) => void;
@@ -22,20 +22,30 @@ function wordNgrams({ wordNgrams: longest }: FeatureSettings, columnOf: ColumnOf
   };
 }
 
-function charNgrams({ charNgrams: [shortest, longest] }: FeatureSettings, columnOf: ColumnOf): Walk {
-  const columnsOf = rememberWords((word) => {
-    const padded = ` ${word.slice(0, MAX_WORD_LENGTH)} `;
-    const columns: number[] = [];
-    for (let first = 0; first < padded.length; first += padded.codePointAt(first)! > 0xffff ? 2 : 1) {
-      for (let at = first, size = 1, hash = START; at < padded.length && size <= longest; size++) {
-        const point = padded.codePointAt(at)!;
-        at += point > 0xffff ? 2 : 1;
-        hash = extendHash(hash, point);
-        if (size >= shortest) columns.push(columnOf(hash));
-      }
+/** The column of each of a word's character n-grams. */
+export function charColumns(
+  word: string,
+  [shortest, longest]: FeatureSettings['charNgrams'],
+  columnOf: ColumnOf,
+): number[] {
+  const padded = ` ${word.slice(0, MAX_WORD_LENGTH)} `;
+  const columns: number[] = [];
+  for (let first = 0; first < padded.length; first += padded.codePointAt(first)! > 0xffff ? 2 : 1) {
+    for (let at = first, size = 1, hash = START; at < padded.length && size <= longest; size++) {
+      const point = padded.codePointAt(at)!;
+      at += point > 0xffff ? 2 : 1;
+      hash = extendHash(hash, point);
+      if (size >= shortest) columns.push(columnOf(hash));
     }
-    return columns;
-  }, MAX_KNOWN_WORDS);
+  }
+  return columns;
+}
+
+function charNgrams(settings: FeatureSettings, columnOf: ColumnOf): Walk {
+  const columnsOf = rememberWords(
+    (word) => charColumns(word, settings.charNgrams, columnOf),
+    MAX_KNOWN_WORDS,
+  );
   return (words, see) => {
     for (const word of words) {
       const columns = columnsOf(word);

@@ -14,11 +14,14 @@ export interface Problem extends Omit<Rows, 'texts'> {
   report(done: number, total?: number): void;
 }
 
+export interface Shape {
+  width: number;
+  classes: number;
+  multiLabel: boolean;
+}
+
 export interface Learner {
   fit(problem: Problem): NamedArrays;
   /** Makes a function that gives a row's scores, which rise with each label's log-probability or log-odds. */
-  open(
-    arrays: NamedArrays,
-    shape: { width: number; classes: number; multiLabel: boolean },
-  ): (rows: SparseRows, row: number) => Float64Array;
+  open(arrays: NamedArrays, shape: Shape): (rows: SparseRows, row: number) => Float64Array;
 }

@@ -1,6 +1,7 @@
-import { InputError } from '@covtinet/core';
+import { InputError, type NamedArrays, type ShapedArray } from '@covtinet/core';
 import type { SparseRows } from '../sparse-rows.js';
-import type { Learner, Problem } from './learner.js';
+import { openCompactWeights } from './compact-weights.js';
+import type { Learner, Problem, Shape } from './learner.js';
 
 /** `weights` has one for each column, then the bias. */
 function dot({ starts, columns, values, width }: SparseRows, row: number, weights: Float32Array): number {
@@ -15,11 +16,19 @@ export function planeLabels({ classes, multiLabel }: Pick<Problem, 'classes' | '
   return classes === 2 && !multiLabel ? [1] : [...Array(classes).keys()];
 }
 
-export const openPlanes: Learner['open'] = ({ planes }, shape) => {
-  const [labels, size] = [planeLabels(shape), shape.width + 1];
+/** [planes, columns + 1] in floats, with the biases last: what a learner gives, and what format 1 saved. */
+export function floatPlanes({ planes }: NamedArrays, shape: Shape): ShapedArray<Float32Array> {
+  const count = planeLabels(shape).length;
   const data = planes?.data;
-  if (!(data instanceof Float32Array) || data.length !== labels.length * size)
+  if (!(data instanceof Float32Array) || data.length !== count * (shape.width + 1))
     throw new InputError('bad-model', "The model's weights are missing, or do not fit its features.");
+  return { shape: [count, shape.width + 1], data };
+}
+
+const openFloats: Learner['open'] = (arrays, shape) => {
+  const labels = planeLabels(shape);
+  const size = shape.width + 1;
+  const { data } = floatPlanes(arrays, shape);
   const weights = labels.map((_, index) => data.subarray(index * size, (index + 1) * size));
   return (rows, row) => {
     const scores = new Float64Array(shape.classes);
@@ -27,6 +36,25 @@ export const openPlanes: Learner['open'] = ({ planes }, shape) => {
     return scores;
   };
 };
+
+const openCompact: Learner['open'] = (arrays, shape) => {
+  const { length: planes, 0: first } = planeLabels(shape);
+  const { biases, bases, addColumn } = openCompactWeights(arrays, shape.width, planes);
+  return ({ starts, columns, values }, row) => {
+    const scores = new Float64Array(shape.classes);
+    let total = 0;
+    for (let at = starts[row], end = starts[row + 1]; at < end; at++) {
+      addColumn(columns[at], values[at], scores, first);
+      total += values[at];
+    }
+    for (let plane = 0; plane < planes; plane++)
+      scores[first + plane] += biases[plane] + total * bases[plane];
+    return scores;
+  };
+};
+
+export const openPlanes: Learner['open'] = (arrays, shape) =>
+  (arrays.codes ? openCompact : openFloats)(arrays, shape);
 
 /** Of each row, with its 1 for the bias. */
 export function squaredLengths({ count, starts, values }: SparseRows): Float64Array {

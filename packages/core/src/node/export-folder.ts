@@ -1,5 +1,5 @@
 import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { NamedArrays } from '../arrays.js';
 import { checkOutput, writeAtomically } from './output.js';
 import { writeSafetensors } from './safetensors.js';
@@ -14,6 +14,8 @@ async function holdsOnlyAnExport(folder: string): Promise<boolean> {
   const { files } = JSON.parse(await readFile(join(folder, RECORD), 'utf8')) as { files: string[] };
   const ours = new Set([RECORD, '.DS_Store', ...files.map((file) => join(file))]);
   for (const name of await readdir(folder, { recursive: true })) {
+    // Python leaves these beside the code that it imports.
+    if (basename(dirname(name)) === '__pycache__') continue;
     if (!ours.has(name) && !(await stat(join(folder, name))).isDirectory()) return false;
   }
   return true;
