@@ -3,8 +3,9 @@ import { parseStored, type StoredModel } from '@covtinet/core';
 import { readWords } from '@covtinet/task/presets';
 import { openFeatures } from './features/open-features.js';
 import type { Learner } from './learners/learner.js';
-import { featureSettings } from './settings.js';
+import { storedFeatures } from './settings.js';
 import type { SparseRows } from './sparse-rows.js';
+import { summedScorer } from './summed-scorer.js';
 
 export function scoreRows(
   score: ReturnType<Learner['open']>,
@@ -25,15 +26,20 @@ export async function openClassic(
   learner: Pick<Learner, 'open'>,
   { manifest, parts }: StoredModel,
 ): Promise<Scorer> {
-  const preprocessing = parseStored(featureSettings, manifest.preprocessing);
-  const featuresOf = await openFeatures(parts, preprocessing);
-  const classes = manifest.labels.length;
-  const shape = { width: featuresOf([]).width, classes, multiLabel: Boolean(manifest.multiLabel) };
-  const score = learner.open(parts.learner ?? {}, shape);
+  const preprocessing = parseStored(storedFeatures, manifest.preprocessing);
+  const labelling = { classes: manifest.labels.length, multiLabel: Boolean(manifest.multiLabel) };
+
+  async function rowScorer(): Promise<(texts: string[][]) => Scored> {
+    const featuresOf = await openFeatures(parts, preprocessing);
+    const score = learner.open(parts.learner ?? {}, { ...labelling, width: featuresOf([]).width });
+    return (texts) => scoreRows(score, featuresOf(texts), [...texts.keys()], labelling.classes);
+  }
+  const scoreWords =
+    preprocessing.weighting === 'scaled' ? summedScorer(parts, preprocessing, labelling) : await rowScorer();
   return {
     async score(texts) {
       const { words, remarks } = readWords(texts, preprocessing);
-      return { ...scoreRows(score, featuresOf(words), [...texts.keys()], classes), remarks };
+      return { ...scoreWords(words), remarks };
     },
   };
 }

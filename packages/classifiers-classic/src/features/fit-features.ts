@@ -2,7 +2,7 @@ import { HashIndex, type RunControl, type StoredModel } from '@covtinet/core';
 import type { FeatureSettings } from '../settings.js';
 import type { SparseRows } from '../sparse-rows.js';
 import { countNgrams } from './count-ngrams.js';
-import { applyTfIdf, inverseFrequencies, joinColumns } from './weigh.js';
+import { applyTfIdf, inverseFrequencies, joinColumns, scaleByLength } from './weigh.js';
 
 /** Chooses the features of the training texts. Gives their rows, and what is needed to make those of other texts. */
 export async function fitFeatures(
@@ -30,6 +30,7 @@ export async function fitFeatures(
       applyTfIdf(counts, data);
       parts[kind].idf = { shape: [index.size], data };
     }
+    if (settings.weighting === 'scaled') scaleByLength(counts, texts);
     blocks.push(counts);
   }
   return { rows: joinColumns(blocks), parts };

@@ -22,6 +22,14 @@ export function applyTfIdf({ count, starts, columns, values }: SparseRows, idf: 
   }
 }
 
+/** Divides each text's counts by the square root of its words. */
+export function scaleByLength({ starts, values }: SparseRows, texts: readonly string[][]): void {
+  texts.forEach(({ length }, row) => {
+    const scale = 1 / Math.sqrt(length);
+    for (let at = starts[row]; at < starts[row + 1]; at++) values[at] *= scale;
+  });
+}
+
 /** Puts matrices of the same rows side by side. */
 export function joinColumns(blocks: SparseRows[]): SparseRows {
   if (blocks.length === 1) return blocks[0];

@@ -27,7 +27,7 @@ class Model:
         return self._scoring.answer(texts)[0]
 
     def predict(self, texts):
-        """For each text, its likeliest `label` and all `scores`; from a multi-label model also its `labels`."""
+        """For each text, its likeliest `label` and all `scores`, and if several may apply, `labels`."""
         return [self._decide(row) for row in self.probabilities(texts)]
 
     def _decide(self, row):

@@ -51,7 +51,7 @@ class Scorer:
         blank = np.all(blanks, axis=0)
         if not self._members[0].multi_label:
             return log(self._vote(members)), blank
-        # Each label is a vote between yes and no, once a member's odds are scaled to put its threshold at a half.
+        # Each label is a vote between yes and no. A member's odds are scaled to put its threshold at a half.
         thresholds = [
             np.take(member.multi_label["thresholds"], places)
             for member, places in zip(self._members, self._places)
