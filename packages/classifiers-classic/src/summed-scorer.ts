@@ -27,7 +27,11 @@ export function summedScorer(
   const words = indexOf(parts.words);
   const chars = indexOf(parts.chars);
   const { length: planes, 0: firstLabel } = planeLabels(shape);
-  const { biases, bases, addColumn } = openCompactWeights(parts.learner ?? {}, words.size + chars.size, planes);
+  const { biases, bases, addColumn } = openCompactWeights(
+    parts.learner ?? {},
+    words.size + chars.size,
+    planes,
+  );
 
   const sums = new Float64Array(planes);
   const entryOf = rememberWords(

@@ -1,6 +1,6 @@
 import {
   answersOf,
-  digestOf,
+  keywordsOf,
   NO_ROWS,
   priorOf,
   settle,
@@ -27,10 +27,15 @@ const ENOUGH_UNLABELLED = 100;
 const FIXED_BYTES = 6000;
 /** A label's name, and its prior, calibration, threshold, bias and base. */
 const LABEL_BYTES = 150;
+/** The digest has a hash of each example, in base64, unless they are many. */
+const HASHED_TEXT_BYTES = 6;
+const MOST_HASHED_BYTES = 110_000;
 
 function reservedBytes(task: Task, labels: string[]): number {
-  const { length } = new TextEncoder().encode(JSON.stringify({ digest: digestOf(task), labels }, null, 2));
-  return FIXED_BYTES + LABEL_BYTES * labels.length + length;
+  const digest = { keywords: keywordsOf(task.train, task.labels.length) };
+  const { length } = new TextEncoder().encode(JSON.stringify({ digest, labels }, null, 2));
+  const hashes = Math.min(HASHED_TEXT_BYTES * task.train.texts.length, MOST_HASHED_BYTES);
+  return FIXED_BYTES + LABEL_BYTES * labels.length + length + hashes;
 }
 
 /** The examples, under all the teacher's labels and in its order. */

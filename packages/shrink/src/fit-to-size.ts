@@ -20,7 +20,12 @@ export const bytesFor = (count: number, planes: number): number =>
   count * (NGRAM_BYTES + Math.min(planes, MOST_WEIGHT_BYTES));
 
 /** The n-grams that `bytes` have room for. */
-export function chooseFeatures(all: StudentFeatures, planes: number, bytes: number, fit: Fit): StudentFeatures {
+export function chooseFeatures(
+  all: StudentFeatures,
+  planes: number,
+  bytes: number,
+  fit: Fit,
+): StudentFeatures {
   const room = Math.floor(bytes / bytesFor(1, planes));
   const tried = Math.floor(MOST_WEIGHTS / Math.max(4, planes));
   const features = all.rows.width > tried ? keepBest(all, columnMoments(all.rows).squares, tried) : all;

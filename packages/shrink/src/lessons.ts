@@ -1,6 +1,12 @@
 // What the student learns from: the teacher's scores for each text, and for each few words of it. A whole text gives one
 // equation for its hundreds of n-grams. Its phrases tell which of them the score came from.
-import { labelsOf, type AnyExample, type Classifier, type MultiLabelRule, type RunControl } from '@covtinet/core';
+import {
+  labelsOf,
+  type AnyExample,
+  type Classifier,
+  type MultiLabelRule,
+  type RunControl,
+} from '@covtinet/core';
 
 export type Teacher = Pick<Classifier, 'labels' | 'multiLabel' | 'predict'>;
 
@@ -28,10 +34,16 @@ function phrasesOf(text: string): string[] {
   const words = text.match(/\S+/g) ?? [];
   const count = Math.round(words.length / PHRASE_WORDS);
   const edge = (phrase: number): number => Math.round((phrase * words.length) / count);
-  return count < 2 ? [] : Array.from({ length: count }, (_, at) => words.slice(edge(at), edge(at + 1)).join(' '));
+  return count < 2
+    ? []
+    : Array.from({ length: count }, (_, at) => words.slice(edge(at), edge(at + 1)).join(' '));
 }
 
-async function ask(teacher: Teacher, texts: string[], { signal, onProgress }: RunControl): Promise<Float32Array> {
+async function ask(
+  teacher: Teacher,
+  texts: string[],
+  { signal, onProgress }: RunControl,
+): Promise<Float32Array> {
   const { labels } = teacher;
   const probabilities = new Float32Array(texts.length * labels.length);
   for (let first = 0; first < texts.length; first += CHUNK) {
@@ -39,7 +51,12 @@ async function ask(teacher: Teacher, texts: string[], { signal, onProgress }: Ru
       signal,
       onProgress(event) {
         if (event.type === 'progress')
-          onProgress?.({ ...event, stage: 'Asking the model', done: first + event.done, total: texts.length });
+          onProgress?.({
+            ...event,
+            stage: 'Asking the model',
+            done: first + event.done,
+            total: texts.length,
+          });
       },
     });
     answers.forEach(({ scores }, row) =>

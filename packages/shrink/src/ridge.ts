@@ -20,7 +20,15 @@ export interface Regression {
 }
 
 /** [planes, columns + 1], with the biases last. */
-export function fitRidge({ rows, members, targets, weights, penalty, seed, signal }: Regression): ShapedArray<Float32Array> {
+export function fitRidge({
+  rows,
+  members,
+  targets,
+  weights,
+  penalty,
+  seed,
+  signal,
+}: Regression): ShapedArray<Float32Array> {
   const count = targets.length / rows.count;
   const planes = new Planes(rows, count);
   const { numbers } = planes;

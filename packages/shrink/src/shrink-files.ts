@@ -66,7 +66,8 @@ export async function shrinkFiles(
   out: string,
   options: ShrinkFilesOptions = {},
 ): Promise<ShrinkSummary> {
-  const { textColumn, labelColumn, sheet, split, encoding, backend, device, int8, test, force, ...rest } = options;
+  const { textColumn, labelColumn, sheet, split, encoding, backend, device, int8, test, force, ...rest } =
+    options;
   const { settings, control } = parseCall(shrinkOptions, rest);
   using _lock = await lockPath(out, 'shrinking');
   await checkModelOutput(out, { force, inputs: [source] });
@@ -83,10 +84,18 @@ export async function shrinkFiles(
   const texts = await readCorpus(settings.corpus, settings.seed, { encoding, ...control });
   const leaks = tested ? countLeaks([...examples, ...texts.map((text) => ({ text, label: '' }))], tested) : 0;
   if (leaks > 0)
-    note(control, `${leaks} of ${tested!.length} test texts are in the data or the corpus, which flatters the score.`);
+    note(
+      control,
+      `${leaks} of ${tested!.length} test texts are in the data or the corpus, which flatters the score.`,
+    );
 
   const metric = metricOf({ multiLabel }, { metric: settings.metric ?? recordOf(teacher)?.metric });
-  await using student = await shrink(teacher, examples, { ...settings, metric, corpus: { texts }, ...control });
+  await using student = await shrink(teacher, examples, {
+    ...settings,
+    metric,
+    corpus: { texts },
+    ...control,
+  });
   await student.save(out, { force });
 
   const estimate = student.training?.estimate as Estimate | undefined;

@@ -11,7 +11,11 @@ import { readCorpus } from './read-corpus.js';
 export type ShrinkOptions = z.input<typeof shrinkOptions> & RunControl;
 
 /** The examples that training would keep, under the teacher's spelling of their labels. */
-function matched({ labels, multiLabel }: Teacher, examples: readonly AnyExample[], control: RunControl): AnyExample[] {
+function matched(
+  { labels, multiLabel }: Teacher,
+  examples: readonly AnyExample[],
+  control: RunControl,
+): AnyExample[] {
   const task = prepareTask({ examples }, { multiLabel: Boolean(multiLabel), seed: 0 }, control);
   if (task.multiLabel && !multiLabel)
     throw new InputError('bad-data', 'These examples have `labels`, but the model gives one label a text.');

@@ -71,6 +71,8 @@ export function keepBest(features: StudentFeatures, merits: Float32Array, count:
 }
 
 export function featureParts({ hashes, words }: StudentFeatures): StoredModel['parts'] {
-  const part = (data: Int32Array): StoredModel['parts'][string] => ({ hashes: { shape: [data.length], data } });
+  const part = (data: Int32Array): StoredModel['parts'][string] => ({
+    hashes: { shape: [data.length], data },
+  });
   return { words: part(hashes.slice(0, words)), chars: part(hashes.slice(words)) };
 }

@@ -12,7 +12,11 @@ const SOURCES: Record<ShrinkSummary['scoredOn'], string> = {
     "The scores are estimates, from the first model's probabilities for held-out texts of the corpus. --test measures them.",
 };
 
-function describe({ before, after, scoredOn, agreement }: ShrinkSummary, metric: string, out: string): string {
+function describe(
+  { before, after, scoredOn, agreement }: ShrinkSummary,
+  metric: string,
+  out: string,
+): string {
   const row = (name: string, { kind, bytes, textsPerSecond, score }: ModelFacts): string[] => [
     name,
     kind,
@@ -22,10 +26,15 @@ function describe({ before, after, scoredOn, agreement }: ShrinkSummary, metric:
   ];
   const lines = [
     `Saved the small model to ${out}\n`,
-    table([['', 'model', 'size', 'texts a second', `held-out ${metric}`], row('before', before), row('after', after)]),
+    table([
+      ['', 'model', 'size', 'texts a second', `held-out ${metric}`],
+      row('before', before),
+      row('after', after),
+    ]),
     `\n${SOURCES[scoredOn]}`,
   ];
-  if (agreement !== undefined) lines.push(`The two agree on ${percent(agreement)} of held-out texts of the corpus.`);
+  if (agreement !== undefined)
+    lines.push(`The two agree on ${percent(agreement)} of held-out texts of the corpus.`);
   return lines.join('\n');
 }
 
