@@ -132,24 +132,39 @@ test.each(PACKAGES)('%s stands alone', async (folder) => {
 });
 
 describe('the command line runs the main job', () => {
-  async function quickstart(cwd) {
-    const args = ['quickstart', '--json', '--out', 'out'];
-    const { failures, test, report } = JSON.parse(
-      await run(cwd, process.execPath, 'node_modules/.bin/covtinet', ...args),
-    );
+  const covtinet = (cwd, line) =>
+    run(cwd, process.execPath, 'node_modules/.bin/covtinet', ...line.split(' '));
+
+  /** The README's steps, with no hub. */
+  async function mainJob(cwd) {
+    const { failures, test, report } = JSON.parse(await covtinet(cwd, 'quickstart --json --out out'));
     expect([failures, test.accuracy > 0.6, existsSync(join(cwd, report))]).toEqual([[], true, true]);
+    for (const file of ['data.csv', 'new.csv']) cpSync(scratch('files', file), join(cwd, file));
+    await covtinet(cwd, 'train data.csv --out model --test-fraction 0.2 --encoder none');
+    await covtinet(cwd, 'predict model new.csv --out predictions.csv');
+    expect(readFileSync(join(cwd, 'predictions.csv'), 'utf8')).toContain('predicted_label');
+    await covtinet(cwd, 'export model --format bundle --out model.covtinet');
+    expect(statSync(join(cwd, 'model.covtinet')).size).toBeGreaterThan(1000);
   }
 
-  test('from the registry', async () => {
-    const cwd = await install(FOLDERS.at(-1));
-    await quickstart(cwd);
-  });
+  test('from the registry', async () => mainJob(await install(FOLDERS.at(-1))));
 
-  test('from a git URL, with the latest npm', async () => {
-    const cwd = emptyProject(scratch('from-git'));
-    const latestNpm = scratch('tools/node_modules/npm/bin/npm-cli.js');
-    const url = `git+${pathToFileURL(scratch('repository'))}`;
-    await run(cwd, process.execPath, latestNpm, 'install', '--allow-git=root', url);
-    await quickstart(cwd);
+  describe.each([11, 12])('with npm %i', (major) => {
+    const npmAt = (cwd, ...args) =>
+      run(cwd, process.execPath, scratch(`tools/node_modules/npm-${major}/bin/npm-cli.js`), ...args);
+
+    test('from packed tarballs', async () => {
+      const cwd = emptyProject(scratch(`from-tarballs-${major}`));
+      await npmAt(scratch('repository'), 'pack', '--workspaces', '--pack-destination', cwd);
+      const tarballs = readdirSync(cwd).filter((name) => name.endsWith('.tgz'));
+      await npmAt(cwd, 'install', ...tarballs.map((name) => `./${name}`));
+      await mainJob(cwd);
+    });
+
+    test('from a git URL', async () => {
+      const cwd = emptyProject(scratch(`from-git-${major}`));
+      await npmAt(cwd, 'install', '--allow-git=root', `git+${pathToFileURL(scratch('repository'))}`);
+      await mainJob(cwd);
+    });
   });
 });

@@ -7,7 +7,13 @@ import { promisify } from 'node:util';
 import { inRepository } from '../jest/sample.js';
 import { freePort } from '../jest/servers.js';
 
-const TOOLS = ['npm@latest', 'verdaccio@6.10', 'publint@0.3', '@arethetypeswrong/core@0.18'];
+const TOOLS = [
+  'npm-11@npm:npm@11',
+  'npm-12@npm:npm@12',
+  'verdaccio@6.10',
+  'publint@0.3',
+  '@arethetypeswrong/core@0.18',
+];
 
 // npm's own variables would tie a child to this workspace.
 const env = Object.fromEntries(

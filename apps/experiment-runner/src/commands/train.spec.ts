@@ -133,7 +133,8 @@ describe('an interrupted run', () => {
   const line = (out) =>
     `train train.csv --out ${out} --epochs 30 --patience 30 --valid test.csv --threads 2 ${QUICK}`;
 
-  test.each(['SIGINT', 'SIGKILL'])(
+  // Windows lets one process only kill another.
+  test.each(process.platform === 'win32' ? ['SIGKILL'] : ['SIGINT', 'SIGKILL'])(
     'leaves no model after %s, and resumes to the uninterrupted weights',
     async (signal) => {
       const child = spawn(process.execPath, [launcher, ...line(signal).split(' ')], { cwd: scratch() });

@@ -7,6 +7,7 @@ const PROBLEMS: Record<string, string> = {
   EISDIR: 'This is a folder, not a file.',
   EACCES: 'Permission denied.',
   EPERM: 'Permission denied.',
+  EBUSY: 'This is in use. Close the program that has it open.',
   EROFS: 'This disk is read-only.',
   ENOSPC: 'The disk is full.',
   EDQUOT: 'Your share of the disk is full.',

@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { constants } from 'node:fs';
 import { access, mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../errors.js';
 import { explainFileError } from './file-errors.js';
 
@@ -49,6 +50,8 @@ async function checkWritable(path: string): Promise<void> {
   });
 }
 
+const IN_USE = /^(EPERM|EBUSY)$/;
+
 const partialPrefix = (path: string): string => `.${basename(path)}.partial-`;
 
 /**
@@ -66,19 +69,34 @@ export async function writeAtomically(
     await removeAbandoned(target);
     await write(temporary);
     if ((await statIfAny(target))?.isDirectory()) await swapFolder(temporary, target);
-    else await rename(temporary, target);
+    else await move(temporary, target);
   } catch (error) {
     await rm(temporary, { recursive: true, force: true }).catch(() => undefined);
     throw explainFileError(error, path);
   }
 }
 
+/** Windows cannot rename or replace what a program has open. A virus scanner lets go within moments, and Excel does not. */
+async function move(from: string, to: string): Promise<void> {
+  for (const wait of [50, 200, 750, 2000]) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if (!IN_USE.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    }
+    await sleep(wait);
+  }
+  await rename(from, to).catch((cause: unknown) => {
+    throw Object.assign(new Error('In use', { cause }), { code: 'EBUSY' });
+  });
+}
+
 /** A folder cannot be renamed over another, so the old one steps aside until the new one is in place. */
 async function swapFolder(fresh: string, target: string): Promise<void> {
   const previous = `${target}.replaced-${process.pid}`;
-  await rename(target, previous);
-  await rename(fresh, target).catch(async (error: unknown) => {
-    await rename(previous, target);
+  await move(target, previous);
+  await move(fresh, target).catch(async (error: unknown) => {
+    await move(previous, target);
     throw error;
   });
   await rm(previous, { recursive: true });

@@ -68,7 +68,8 @@ export async function runInChild(
     if (message.type === 'failure') failure = message.message;
     else onProgress?.(message.type === 'note' ? { ...message, message: `  ${message.message}` } : message);
   });
-  const stop = (): boolean => child.kill();
+  // On Windows a signal ends a process on the spot, before it has saved its checkpoint.
+  const stop = (): void => void child.send('stop', () => undefined);
   signal?.addEventListener('abort', stop);
   child.send(job);
   const [status, killer] = await once(child, 'close').finally(() =>

@@ -2,6 +2,7 @@ import { InputError, note, withoutUndefined, type RunControl } from '@covtinet/c
 import type { Redis } from 'ioredis';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { dirname } from 'node:path';
 import type { Engine } from '../steps/step.js';
 import { codeVersion, hashOf } from './hashes.js';
@@ -17,14 +18,32 @@ async function connect(url: string): Promise<Redis> {
     throw new InputError('bad-option', 'The Redis address is not a URL.', {
       remedy: 'Give one such as redis://host:6379.',
     });
-  const redis = new (await import('ioredis')).Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
+  const { protocol, host, hostname, pathname } = new URL(url);
+  if (!/^\/?\d*$/.test(pathname))
+    throw new InputError('bad-option', 'The path of a Redis address must be the number of a database.', {
+      remedy: 'Give one such as redis://host:6379/2, or leave it out.',
+    });
+  // Hosted servers share an address, and tell their names apart by SNI, which Node sends only when it is told to.
+  const isNamed = protocol === 'rediss:' && !isIP(hostname.replace(/^\[|\]$/g, ''));
+  const redis = new (await import('ioredis')).Redis(url, {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    ...(isNamed && { tls: { servername: hostname } }),
+  });
   let reason = '';
   redis.on('error', (error: Error) => (reason = error.message));
-  await redis.connect().catch(() => {
+  try {
+    await redis.connect();
+    // ioredis goes on in database 0 if its own SELECT fails.
+    if (redis.options.db) await redis.select(redis.options.db);
+  } catch (error) {
     redis.disconnect();
     // The address may hold a password.
-    throw new InputError('unavailable', `Redis at ${new URL(url).host} cannot be used: ${reason}.`);
-  });
+    throw new InputError(
+      'unavailable',
+      `Redis at ${host} cannot be used: ${reason || (error as Error).message}.`,
+    );
+  }
   return redis;
 }
 
@@ -36,7 +55,8 @@ export async function redisExecutor(url: string, control: RunControl): Promise<E
   queue.on('error', () => {}).setMaxListeners(0);
   events.on('error', () => {}).setMaxListeners(0);
   await events.waitUntilReady();
-  if ((await queue.getWorkersCount()) === 0)
+  // Counting them takes CLIENT LIST, which not every user may run.
+  if ((await queue.getWorkersCount().catch(() => undefined)) === 0)
     note(control, 'No worker is connected yet. Start one with "covtinet worker".');
   const stopped = new Promise<never>((_, reject) =>
     control.signal?.addEventListener('abort', () => reject(control.signal!.reason)),

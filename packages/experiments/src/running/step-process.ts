@@ -54,7 +54,8 @@ async function perform<Kind extends StepKind>({
   await rm(unfinished, { recursive: true, force: true });
 }
 
-process.once('message', async (job: Job) => {
+process.on('message', async (job: Job | 'stop') => {
+  if (job === 'stop') return controller.abort();
   try {
     if (!existsSync(job.folder)) await perform(job);
   } catch (error) {
