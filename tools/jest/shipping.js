@@ -1,9 +1,9 @@
 // Uses @covtinet/runtime as a user's project does: installed alone, built by a bundler, and run in Chromium.
 import { bundleBytes, readModel } from '@covtinet/core/node';
 import { execFile, spawn } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
 import { inRepository } from './sample.js';
@@ -22,7 +22,13 @@ export function installRuntime(project, { networks = false } = {}) {
     cpSync(join(RUNTIME, file), join(project, 'node_modules/@covtinet/runtime', file), { recursive: true });
   if (networks) {
     const folder = dirname(dirname(require.resolve('onnxruntime-web')));
-    symlinkSync(folder, join(project, 'node_modules/onnxruntime-web'), 'junction');
+    // A copy, since Vite's server gives out no file beyond the project. The other builds are large, and not used.
+    cpSync(folder, join(project, 'node_modules/onnxruntime-web'), {
+      recursive: true,
+      filter: (path) =>
+        basename(dirname(path)) !== 'dist' ||
+        /^ort(\.wasm\.bundle|-wasm-simd-threaded\.wasm)/.test(basename(path)),
+    });
   }
 }
 
@@ -50,22 +56,40 @@ export async function visit(project, command = 'preview') {
   return Object.assign(stack.move(), { page, requests });
 }
 
-const ANY_KIND = `<!doctype html><script type="module">
-  import { open } from '@covtinet/runtime/networks';
-  globalThis.openBundle = open;
-</script>`;
+/** Each makes a project ready, and gives the Vite command that shows it and the folder whose files are served. */
+const BUILDS = {
+  async vite(project) {
+    await viteBuild(project);
+    return ['preview', 'dist'];
+  },
+  'vite dev': () => ['dev', '.'],
+  async esbuild(project) {
+    const options = { bundle: true, splitting: true, format: 'esm', outdir: 'dist' };
+    await require('esbuild').build({ absWorkingDir: project, entryPoints: ['main.js'], ...options });
+    for (const file of ['index.html', 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm'])
+      cpSync(join(project, file), join(project, 'dist', basename(file)));
+    return ['preview', 'dist'];
+  },
+};
 
 /** A page that opens every kind. Its `predict` gives a bundle's predictions, and the seconds that they took. */
-export async function networksPage(project) {
+export async function networksPage(project, bundler = 'vite') {
   mkdirSync(project, { recursive: true });
   installRuntime(project, { networks: true });
-  writeFileSync(join(project, 'index.html'), ANY_KIND);
-  await viteBuild(project);
-  const site = await visit(project);
+  writeFileSync(
+    join(project, 'index.html'),
+    '<!doctype html><script type="module" src="./main.js"></script>',
+  );
+  writeFileSync(
+    join(project, 'main.js'),
+    "import { open } from '@covtinet/runtime/networks'; globalThis.openBundle = open;",
+  );
+  const [command, served] = await BUILDS[bundler](project);
+  const site = await visit(project, command);
   let count = 0;
   async function predict(bundle, texts) {
     const name = `${count++}.covtinet`;
-    writeFileSync(join(project, 'dist', name), bundle);
+    writeFileSync(join(project, served, name), bundle);
     const answer = await site.page.evaluate(
       async ([name, texts]) => {
         const model = await globalThis.openBundle(name);

@@ -9,6 +9,7 @@ import { cpSync, globSync, mkdirSync, readFileSync, statSync, writeFileSync } fr
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { isOurs, manifestOf } from '../../../tools/checks/manifests.js';
 import { forRelease } from '../../../tools/jest/release.js';
 import { inRepository, readSample } from '../../../tools/jest/sample.js';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
@@ -104,6 +105,12 @@ describe('Chromium', () => {
   });
 });
 
+for (const bundler of forRelease(['esbuild', 'vite dev']))
+  test(`a network runs in Chromium under ${bundler}`, async () => {
+    await using site = await networksPage(scratch(bundler.replace(' ', '-')), bundler);
+    await expectNodesAnswers('cnn', (await site.predict(await bundleOf(fixture('cnn')), TEXTS)).predictions);
+  });
+
 // Word vectors are the one feature whose training uses Wasm too.
 test.each(['svm-vectors', ...forRelease(['svm', 'forest'])])(
   'the edge example runs %s in workerd',
@@ -142,6 +149,20 @@ test.each(['svm-vectors', ...forRelease(['svm', 'forest'])])(
       answers.flatMap(({ predictions }) => predictions),
     );
     expect([(await post('{')).status, (await post('x'.repeat(100_001))).status]).toEqual([400, 413]);
+  },
+);
+
+test.each(['classifiers-classic', 'embeddings-word2vec', 'ensemble-voting', 'serve'])(
+  '%s installs neither ONNX Runtime nor a reader of tables',
+  (name) => {
+    const needed = new Set([`@covtinet/${name}`]);
+    for (const one of needed) {
+      if (!isOurs(one)) continue;
+      for (const other of Object.keys(manifestOf(one.replace('@covtinet', 'packages')).dependencies))
+        needed.add(other);
+    }
+    expect([...needed]).toContain('zod');
+    expect([...needed].filter((one) => /onnx|excel|papaparse|parquet/.test(one))).toEqual([]);
   },
 );
 
