@@ -23,7 +23,7 @@ export function register(program: Command): void {
   const command = program
     .command('predict')
     .description('label texts: one result a row, in order')
-    .argument('<model>', 'the folder that train wrote, or hf: and a fine-tuned classifier')
+    .argument('<model>', 'the folder that train wrote, a bundle, or hf: and a fine-tuned classifier')
     .argument('[file]', 'a table, or one text a line (default: stdin)')
     .option('--out <file>', "write the input's columns and the predictions as .csv, .tsv, .xlsx or .jsonl")
     .option('--top <k>', 'give this many of the likeliest labels', number);
