@@ -50,6 +50,16 @@ export function chooseLabels(
   return chosen.length === 0 && atLeastOne ? [indexOfLargest(scores)] : chosen;
 }
 
+/** Copying an object of the right shape is several times as fast as building one. */
+const blankScores = new WeakMap<readonly string[], Record<string, number>>();
+
+function scoresByLabel(scores: ArrayLike<number>, labels: readonly string[]): Record<string, number> {
+  if (!blankScores.has(labels)) blankScores.set(labels, Object.fromEntries(labels.map((label) => [label, NaN])));
+  const named = { ...blankScores.get(labels) };
+  for (let column = 0; column < labels.length; column++) named[labels[column]] = scores[column];
+  return named;
+}
+
 export function predictionOf(
   scores: ArrayLike<number>,
   { labels, multiLabel }: { labels: readonly string[]; multiLabel?: MultiLabelRule },
@@ -58,7 +68,7 @@ export function predictionOf(
   const prediction: Prediction = {
     label: labels[indexOfLargest(scores)],
     ...(multiLabel && { labels: chooseLabels(scores, multiLabel).map((label) => labels[label]) }),
-    scores: Object.fromEntries(labels.map((label, column) => [label, scores[column]])),
+    scores: scoresByLabel(scores, labels),
   };
   if (familiarity !== undefined) prediction.familiarity = familiarity;
   return prediction;

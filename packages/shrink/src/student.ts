@@ -43,7 +43,7 @@ export async function prepareStudent(
   reserved: number,
   control: RunControl,
 ): Promise<(without: ReadonlySet<number>) => Fitted> {
-  const { labels, multiLabel, texts, wholes, sources } = lessons;
+  const { labels, multiLabel, texts, labelled, wholes, sources } = lessons;
   const planes = planeLabels({ classes: labels.length, multiLabel: Boolean(multiLabel) });
   const bytes = size * 1e6 - reserved;
   const lacking = bytesFor(FEWEST_NGRAMS, planes.length) - bytes;
@@ -66,7 +66,10 @@ export async function prepareStudent(
   let fits = 0;
   const fit = (rows: SparseRows, without?: ReadonlySet<number>): ShapedArray<Float32Array> => {
     control.onProgress?.({ type: 'progress', stage: 'Distilling', done: fits++, unit: 'fits' });
-    const members = [...texts.keys()].filter((row) => words[row].length > 0 && !without?.has(sources[row]));
+    // The teacher's scores of any phrase tell something of every example that it has learnt, so a fit that is to be
+    // scored on examples does without them.
+    const end = without?.values().some((row) => row < labelled) ? wholes : texts.length;
+    const members = [...texts.keys()].filter((row) => row < end && words[row].length > 0 && !without?.has(sources[row]));
     return fitRidge({ ...regression, rows, members });
   };
   const all = await studentFeatures(words, wholes, normalize, control);
