@@ -5,7 +5,7 @@ import { openFeatures } from './features/open-features.js';
 import type { Learner } from './learners/learner.js';
 import { storedFeatures } from './settings.js';
 import type { SparseRows } from './sparse-rows.js';
-import { summedScorer } from './summed-scorer.js';
+import { isSummable, summedScorer } from './summed-scorer.js';
 
 export function scoreRows(
   score: ReturnType<Learner['open']>,
@@ -28,18 +28,16 @@ export async function openClassic(
 ): Promise<Scorer> {
   const preprocessing = parseStored(storedFeatures, manifest.preprocessing);
   const labelling = { classes: manifest.labels.length, multiLabel: Boolean(manifest.multiLabel) };
-
-  async function rowScorer(): Promise<(texts: string[][]) => Scored> {
-    const featuresOf = await openFeatures(parts, preprocessing);
-    const score = learner.open(parts.learner ?? {}, { ...labelling, width: featuresOf([]).width });
-    return (texts) => scoreRows(score, featuresOf(texts), [...texts.keys()], labelling.classes);
+  if (isSummable(preprocessing)) {
+    const sum = summedScorer(parts, preprocessing, labelling);
+    return { score: async (texts) => sum(texts) };
   }
-  const scoreWords =
-    preprocessing.weighting === 'scaled' ? summedScorer(parts, preprocessing, labelling) : await rowScorer();
+  const featuresOf = await openFeatures(parts, preprocessing);
+  const score = learner.open(parts.learner ?? {}, { ...labelling, width: featuresOf([]).width });
   return {
     async score(texts) {
       const { words, remarks } = readWords(texts, preprocessing);
-      return { ...scoreWords(words), remarks };
+      return { ...scoreRows(score, featuresOf(words), [...texts.keys()], labelling.classes), remarks };
     },
   };
 }

@@ -1,29 +1,37 @@
 // Under the `scaled` weighting a linear model's score is a sum over the text's words:
 //   biases + (Σ what each word gives + Σ what each pair of neighbours gives) / √words
-// So a word's character n-grams are looked up once, and after that it costs one row of additions.
-import { extendHash, hashText, rememberWords, type StoredModel } from '@covtinet/core';
+// No preset's words reach across a space. So what lies between two spaces is cleaned, cut and looked up once, and after
+// that it costs one row of additions.
 import type { Scored } from '@covtinet/classifiers-core';
-import { charColumns, MAX_KNOWN_WORDS } from './features/count-ngrams.js';
+import { extendHash, hashText, type StoredModel } from '@covtinet/core';
+import { readWords, wordsOf } from '@covtinet/task/presets';
+import { charColumns } from './features/count-ngrams.js';
 import { indexOf } from './features/open-features.js';
 import { openCompactWeights } from './learners/compact-weights.js';
 import type { Shape } from './learners/learner.js';
 import { planeLabels } from './learners/linear.js';
+import { PieceMemory } from './piece-memory.js';
 import type { FeatureSettings } from './settings.js';
 
-/** With many labels fewer words are remembered, so that they take about 32 MB at most. */
-const MOST_REMEMBERED_NUMBERS = 2 ** 22;
+const SPACE = 32;
 
-/** What is remembered of a word: these two, and from `SUMS` on, what it gives each plane. */
-const HASH = 0;
-const FOUND = 1;
-const SUMS = 2;
+// A piece's record: its words, those of them that the model lists, its n-grams that the model has, the hashes of its
+// first and last word, and from `SUMS` on what it gives each plane.
+const WORDS = 0;
+const LISTED = 1;
+const FOUND = 2;
+const FIRST = 3;
+const LAST = 4;
+const SUMS = 5;
 
-/** For a model whose `features` are words, then chars. */
+export const isSummable = ({ weighting, features, wordNgrams }: FeatureSettings): boolean =>
+  weighting === 'scaled' && features.join() === 'words,chars' && wordNgrams === 2;
+
 export function summedScorer(
   parts: StoredModel['parts'],
-  { wordNgrams, charNgrams }: FeatureSettings,
+  settings: FeatureSettings,
   shape: Omit<Shape, 'width'>,
-): (texts: readonly string[][]) => Scored {
+): (texts: readonly string[]) => Scored {
   const words = indexOf(parts.words);
   const chars = indexOf(parts.chars);
   const { length: planes, 0: firstLabel } = planeLabels(shape);
@@ -32,51 +40,82 @@ export function summedScorer(
     words.size + chars.size,
     planes,
   );
-
+  const cleaning = { preset: settings.normalize, stopWords: settings.stopWords };
+  const charColumnOf = (ngram: number): number => chars.find(ngram);
   const sums = new Float64Array(planes);
-  const entryOf = rememberWords(
-    (word) => {
-      const hash = hashText(word);
-      const own = words.find(extendHash(0, hash));
-      let found = Number(own >= 0);
-      sums.fill(0);
-      if (own >= 0) addColumn(own, 1, sums, 0);
-      for (const column of charColumns(word, charNgrams, (ngram) => chars.find(ngram))) {
+
+  /** Adds a pair of neighbours to `totals`, and counts it, if the model has it. */
+  function addPair(before: number, after: number, totals: Float64Array, first: number): number {
+    const column = words.find(extendHash(extendHash(0, after), before));
+    if (column < 0) return 0;
+    addColumn(column, 1, totals, first);
+    return 1;
+  }
+
+  function fill(piece: string, record: number): void {
+    const own = wordsOf(piece, cleaning);
+    let listed = 0;
+    let found = 0;
+    let last = 0;
+    sums.fill(0);
+    for (let at = 0; at < own.length; at++) {
+      const hash = hashText(own[at]);
+      if (at === 0) integers[record + FIRST] = hash;
+      else found += addPair(last, hash, sums, 0);
+      last = hash;
+      const whole = words.find(extendHash(0, hash));
+      if (whole >= 0) {
+        addColumn(whole, 1, sums, 0);
+        listed++;
+      }
+      for (const column of charColumns(own[at], settings.charNgrams, charColumnOf)) {
         if (column < 0) continue;
         addColumn(words.size + column, 1, sums, 0);
         found++;
       }
-      const entry = [hash, found];
-      for (let plane = 0; plane < planes; plane++) entry.push(sums[plane]);
-      return entry;
-    },
-    Math.min(MAX_KNOWN_WORDS, Math.ceil(MOST_REMEMBERED_NUMBERS / planes)),
-  );
+    }
+    integers[record + WORDS] = own.length;
+    integers[record + LISTED] = listed;
+    integers[record + FOUND] = listed + found;
+    integers[record + LAST] = last;
+    for (let plane = 0; plane < planes; plane++) floats[record + SUMS + plane] = sums[plane];
+  }
+  const memory = new PieceMemory(SUMS + planes, fill);
+  const { integers, floats } = memory;
 
-  const hashes: number[] = [];
   return (texts) => {
     const scores = new Float64Array(texts.length * shape.classes);
     const blank: number[] = [];
-    texts.forEach((text, row) => {
+    const remarks: Record<string, number[]> = {};
+    for (let row = 0; row < texts.length; row++) {
+      const text = texts[row];
       const first = row * shape.classes + firstLabel;
+      let count = 0;
+      let listed = 0;
       let found = 0;
+      let last = 0;
       for (let end = 0; end < text.length; end++) {
-        const entry = entryOf(text[end]);
-        found += entry[FOUND];
-        for (let plane = 0; plane < planes; plane++) scores[first + plane] += entry[SUMS + plane];
-        let hash = extendHash(0, (hashes[end] = entry[HASH] | 0));
-        for (let start = end - 1; start >= 0 && end - start < wordNgrams; start--) {
-          const column = words.find((hash = extendHash(hash, hashes[start])));
-          if (column < 0) continue;
-          addColumn(column, 1, scores, first);
-          found++;
-        }
+        const start = end;
+        let hash = 0;
+        for (let unit; end < text.length && (unit = text.charCodeAt(end)) !== SPACE; end++)
+          hash = extendHash(hash, unit);
+        const record = memory.recordOf(text, start, end, hash);
+        if (integers[record + WORDS] === 0) continue;
+        if (count > 0) found += addPair(last, integers[record + FIRST], scores, first);
+        count += integers[record + WORDS];
+        listed += integers[record + LISTED];
+        found += integers[record + FOUND];
+        last = integers[record + LAST];
+        for (let plane = 0; plane < planes; plane++) scores[first + plane] += floats[record + SUMS + plane];
       }
-      if (found === 0) blank.push(row);
-      const scale = 1 / Math.sqrt(text.length || 1);
+      const scale = 1 / Math.sqrt(count || 1);
       for (let plane = 0; plane < planes; plane++)
         scores[first + plane] = biases[plane] + scale * (scores[first + plane] + found * bases[plane]);
-    });
-    return { scores, blank };
+      if (found === 0) blank.push(row);
+      // There is nothing to remark on in a text of mostly known words.
+      if (2 * listed <= count)
+        for (const remark in readWords([text], settings).remarks) (remarks[remark] ??= []).push(row);
+    }
+    return { scores, blank, remarks };
   };
 }

@@ -54,7 +54,8 @@ export function chooseLabels(
 const blankScores = new WeakMap<readonly string[], Record<string, number>>();
 
 function scoresByLabel(scores: ArrayLike<number>, labels: readonly string[]): Record<string, number> {
-  if (!blankScores.has(labels)) blankScores.set(labels, Object.fromEntries(labels.map((label) => [label, NaN])));
+  if (!blankScores.has(labels))
+    blankScores.set(labels, Object.fromEntries(labels.map((label) => [label, NaN])));
   const named = { ...blankScores.get(labels) };
   for (let column = 0; column < labels.length; column++) named[labels[column]] = scores[column];
   return named;

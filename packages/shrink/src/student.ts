@@ -69,7 +69,9 @@ export async function prepareStudent(
     // The teacher's scores of any phrase tell something of every example that it has learnt, so a fit that is to be
     // scored on examples does without them.
     const end = without?.values().some((row) => row < labelled) ? wholes : texts.length;
-    const members = [...texts.keys()].filter((row) => row < end && words[row].length > 0 && !without?.has(sources[row]));
+    const members = [...texts.keys()].filter(
+      (row) => row < end && words[row].length > 0 && !without?.has(sources[row]),
+    );
     return fitRidge({ ...regression, rows, members });
   };
   const all = await studentFeatures(words, wholes, normalize, control);

@@ -8,7 +8,7 @@ import { covtinet, folderBytes, node, program, workPath } from '../measure.js';
 import { manyLabels } from '../shrink/many-labels.js';
 
 const TASKS = ['bemoc', 'vitd', 'sib200', 'wnut', 'banking77', 'sentiment140'];
-/** The texts on which a task's model is timed. Each is labelled once, since a model remembers words. */
+/** Distinct texts on which to time a task's model. It remembers words, so it is also timed on its test file, over and over. */
 const TIMED = {
   sentiment140: ['english/sentiment140/*.txt.gz'],
   banking77: ['english/clinc150/train.csv.gz', 'english/clinc150/test.csv.gz'],
@@ -18,7 +18,13 @@ const TIMED = {
     'bengali/vitd-violence/test.csv',
   ],
 };
+const REPEATS = 50;
 const RUNS = 3;
+/** Words alone are fastText's default, and its fastest. */
+const PEERS = {
+  fastText: [],
+  'fastText with our n-grams': ['-wordNgrams', 2, '-minn', 2, '-maxn', 5, '-bucket', 100_000],
+};
 
 const fileOf = (task, name) => dataPath('panel', task, `${name}.csv`);
 const oneLine = (text) => text.replace(/\s+/g, ' ');
@@ -55,12 +61,11 @@ async function accuracyOf(model, task) {
   );
 }
 
-/** Words alone, at its default width, are fastText's fastest ordinary setting. */
-async function fastTextModel(task) {
+async function fastTextModel(task, settings) {
   const examples = await readExamples(fileOf(task, 'small'));
   const lines = examples.map(({ text, label }) => `__label__${label.replace(/\s/g, '_')} ${oneLine(text)}`);
   const flags = ['-input', writeLines('shrink-fasttext.txt', lines), '-output', workPath('shrink-fasttext')];
-  await program('fasttext', ['supervised', ...flags, '-epoch', 50, '-lr', 1, '-thread', 1]);
+  await program('fasttext', ['supervised', ...flags, ...settings, '-epoch', 5, '-lr', 1, '-thread', 1]);
   return workPath('shrink-fasttext.bin');
 }
 
@@ -73,21 +78,33 @@ async function fastTextSeconds(model, file) {
   return seconds;
 }
 
+async function medianOf(measure) {
+  const runs = await Array.fromAsync({ length: RUNS }, measure);
+  return runs.sort((a, b) => a.seconds - b.seconds)[RUNS >> 1];
+}
+
 async function speed(report, task) {
-  const texts = (await Array.fromAsync(readTexts(TIMED[task].map((path) => dataPath(path))))).flat();
-  const file = writeLines('shrink-texts.txt', texts.map(oneLine));
+  const linesOf = async (paths) => (await Array.fromAsync(readTexts(paths))).flat().map(oneLine);
+  const sets = {
+    distinct: await linesOf(TIMED[task].map((path) => dataPath(path))),
+    repeated: new Array(REPEATS).fill(await linesOf(fileOf(task, 'test'))).flat(),
+  };
   const bundle = workPath('shrink.covtinet');
   await exportModel(await shrunk(task), bundle, { format: 'bundle', force: true });
-  const peerModel = await fastTextModel(task);
-  const runs = [];
-  for (let run = 0; run < RUNS; run++) {
-    const { stdout } = await node('tools/bench/shrink/time-bundle.js', [bundle, file]);
-    runs.push({ ...JSON.parse(stdout), peer: await fastTextSeconds(peerModel, file) });
+  for (const [name, texts] of Object.entries(sets)) {
+    const file = writeLines('shrink-texts.txt', texts);
+    const ours = await medianOf(async () =>
+      JSON.parse((await node('tools/bench/shrink/time-bundle.js', [bundle, file])).stdout),
+    );
+    for (const [peerName, settings] of Object.entries(PEERS)) {
+      const model = await fastTextModel(task, settings);
+      const measure = async () => ({ seconds: await fastTextSeconds(model, file) });
+      const peer = await (settings.length === 0 ? medianOf(measure) : measure());
+      const work = `speed, ${task}: ${texts.length} ${name} texts`;
+      report({ work, unit: 's', ours: ours.seconds, peer: peer.seconds, peerName });
+    }
+    report({ work: '  opening', unit: 'ms', ours: ours.opening });
   }
-  const median = (name) => runs.map((run) => run[name]).sort((a, b) => a - b)[RUNS >> 1];
-  const work = `speed, ${task}: ${texts.length} texts`;
-  report({ work, unit: 's', ours: median('seconds'), peer: median('peer'), peerName: 'fastText' });
-  report({ work: '  opening', unit: 'ms', ours: median('opening') });
 }
 
 export default async function shrink({ report, wanted }) {

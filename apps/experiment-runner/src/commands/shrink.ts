@@ -7,7 +7,8 @@ type Flags = ShrinkFilesOptions & { out: string; json?: boolean };
 
 const SOURCES: Record<ShrinkSummary['scoredOn'], string> = {
   test: 'The scores are on the test file.',
-  examples: "The scores are on examples that each model's training held out, which understates the second. --test scores both on one file.",
+  examples:
+    "The scores are on examples that each model's training held out, which understates the second. --test scores both on one file.",
   corpus:
     "The scores are estimates, from the first model's probabilities for held-out texts of the corpus. --test measures them.",
 };

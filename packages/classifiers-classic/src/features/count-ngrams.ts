@@ -5,7 +5,7 @@ import { RowWriter, type SparseRows } from '../sparse-rows.js';
 const START = hashText('');
 /** A longer token, such as a link, gives character n-grams only this far. */
 const MAX_WORD_LENGTH = 100;
-export const MAX_KNOWN_WORDS = 2 ** 17;
+const MAX_KNOWN_WORDS = 2 ** 17;
 
 /** Calls `see` with the column of each n-gram of a text's words. */
 type Walk = (words: string[], see: (column: number) => void) => void;
