@@ -10,7 +10,10 @@ import type { Suspect } from './find-suspects.js';
 const outputSchema = z.object({
   ...sheetShape,
   /** A file for the texts that are not listed, to train on beside the merged sheets. */
-  rest: z.string().optional(),
+  rest: z
+    .string()
+    .regex(/\.(csv|tsv|xlsx|jsonl)$/i, 'expected a .csv, .tsv, .xlsx or .jsonl file')
+    .optional(),
   /** Replace an earlier `rest`. */
   force: z.boolean().optional(),
 });

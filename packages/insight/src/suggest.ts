@@ -11,7 +11,7 @@ import {
 } from '@covtinet/core';
 import { repeatKey } from '@covtinet/task';
 import { z } from 'zod';
-import { chooseVaried, type Candidate } from './choose-varied.js';
+import type { Candidate } from './choose-varied.js';
 import type { Predictor } from './log-odds.js';
 
 /** The picks come from this many times as many of the most uncertain texts. */
@@ -117,6 +117,7 @@ export async function suggest(
       .slice(0, SHORTLISTED * settings.count);
   }
   for (const [remark, count] of remarks) noteTexts(control, count, rows.length, remark);
+  const { chooseVaried } = await import('./choose-varied.js');
   const chosen = await chooseVaried(shortlist, settings.count, control.signal);
   return chosen.map(({ row, text, uncertainty }) => ({ row, text, uncertainty }));
 }

@@ -37,7 +37,10 @@ async function defaultEncoder(task, backend) {
   return openReal(inEightBits(await packEncoder(reference, { texts }, {})), backend);
 }
 
-export const obtainEncoder = async () => ({ settings: { name: process.env.PANEL_TASK }, parts: {} });
+export const obtainEncoder = async () => ({
+  settings: { name: process.env.PANEL_TASK, runtime: 'cache' },
+  parts: {},
+});
 
 export async function openEncoder({ settings: { name: task } }, backend) {
   const cache = caches.getOrInsertComputed(task, readCache);
