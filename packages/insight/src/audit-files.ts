@@ -1,3 +1,4 @@
+import { prestart } from '@covtinet/classify/prestart';
 import { InputError, labelsOf, parseOptions } from '@covtinet/core';
 import { checkOutput } from '@covtinet/core/node';
 import { readLabelled, readOptions, writeRows, type ReadOptions } from '@covtinet/datasets';
@@ -37,6 +38,7 @@ export async function auditFiles(
   if (force && rest === undefined)
     throw new InputError('bad-option', '`force` is for `rest`.', { remedy: 'Leave it out.' });
 
+  prestart();
   const { signal, onProgress } = options;
   const { examples, places, files } = await readLabelled(
     data,
