@@ -19,7 +19,7 @@ from sklearn.pipeline import make_union
 WORD = r"[\w\u0980-\u09ff]+"
 
 path, features = sys.argv[1:]
-with open(path, encoding="utf-8", newline="") as file:
+with open(path, encoding="utf-8-sig", newline="") as file:
     rows = list(csv.DictReader(file))
 labels = np.unique([row["label"] for row in rows], return_inverse=True)[1]
 
