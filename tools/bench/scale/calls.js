@@ -10,10 +10,13 @@ import { trainGlove } from '@covtinet/embeddings-glove';
 import { trainWord2Vec } from '@covtinet/embeddings-word2vec';
 import { ensemble } from '@covtinet/ensemble-voting';
 import { planStudy, runStudy } from '@covtinet/experiments';
+import { audit, explain, strongestWords, suggest } from '@covtinet/insight';
 import { combineRatings, evaluateVectors, rankVectors } from '@covtinet/intrinsic-eval';
 import * as metrics from '@covtinet/metrics';
 import { analyzeOpinion } from '@covtinet/opinion-analysis';
 import { writeOpinionReport, writeStudyReport } from '@covtinet/report';
+import { open } from '@covtinet/runtime';
+import { shrink } from '@covtinet/shrink';
 import * as tweets from '@covtinet/tweet-normalizer';
 import { fileURLToPath } from 'node:url';
 import { ENCODER } from './inputs.js';
@@ -23,6 +26,7 @@ const eachText = (call) => ({ call: ({ texts }) => texts.forEach((text) => call(
 const trained = (options) => ({ call: ({ examples }) => classify.train(examples, { ...options, threads }) });
 const embedded = (train) => ({ call: ({ texts }) => train({ texts }, { epochs: 2, minCount: 2, threads }) });
 const loaded = (name) => () => classify.load(name, { threads });
+const bundled = () => classify.exportModel('svm', 'out.covtinet', { format: 'bundle' });
 const vectors = () => embeddings.readVectors('vectors.bin');
 const drained = (read) => ({
   call: async (_, given) => {
@@ -127,6 +131,19 @@ export const CALLS = {
     call: ({ examples }, model) => classify.evaluate(model, examples),
   },
   ensemble: { given: loaded('svm'), call: ({ texts }, model) => ensemble([model, model]).predict(texts) },
+  explain: {
+    given: loaded('svm'),
+    call: ({ texts }, model) => explain(model, texts.slice(0, texts.length / 50)),
+  },
+  strongestWords: { given: loaded('svm'), call: (_, model) => strongestWords(model) },
+  audit: { call: ({ examples }) => audit(examples, { encoder: 'none', threads }) },
+  suggest: { given: loaded('svm'), call: ({ texts }, model) => suggest(model, texts, { count: 20 }) },
+  shrink: { given: loaded('svm'), call: ({ examples }, model) => shrink(model, examples, { threads }) },
+  'open, svm': { given: bundled, call: () => open('out.covtinet') },
+  'predict, a bundle of svm': {
+    given: () => bundled().then(() => open('out.covtinet')),
+    call: ({ texts }, model) => model.predict(texts),
+  },
   combineModels: { call: () => classify.combineModels(['svm', 'cnn'], 'out') },
   exportModel: { call: () => classify.exportModel('cnn', 'out', { format: 'onnx' }) },
   analyzeOpinion: { call: () => analyzeOpinion('data.csv') },
