@@ -49,9 +49,9 @@ test.each(FOLLOWED.filter((page) => examplesOf(page, address).length > 0))(
     const node = (...args) =>
       expect(promisify(execFile)(process.execPath, args, { cwd, env })).resolves.toBeDefined();
     for (const { language, code, file } of examplesOf(page, address)) {
-      if (language === 'js') {
+      if (language !== 'sh') {
         writeFileSync(join(cwd, file), code);
-        await node(file);
+        if (language === 'js') await node(file);
         continue;
       }
       for (const [line, command] of code.matchAll(/^npx covtinet ([^#\n]*).*/gm)) {

@@ -1,5 +1,5 @@
 // The docs' examples, and the files that they name. Those are made from the bundled sample.
-import { train } from '@covtinet/classify';
+import { exportModel, train } from '@covtinet/classify';
 import { writeRows } from '@covtinet/datasets';
 import { writeVectors } from '@covtinet/embeddings-core';
 import { trainGlove } from '@covtinet/embeddings-glove';
@@ -13,15 +13,15 @@ import { tinyCheckpoint } from '../jest/tiny-checkpoint.js';
 
 /**
  * The `sh` and `js` blocks of a page, but for those under a comment that starts with "not run". A block that others
- * import names its `file` in its first line.
+ * import names its `file` in its first line, as does a `yaml` block that is to be saved.
  */
 export function examplesOf(file, address) {
   const blocks = readFileSync(inRepository(file), 'utf8').matchAll(
-    /(?<!<!-- not run.*-->\n)^```(sh|js)\n([^]*?)^```/gm,
+    /(?<!<!-- not run.*-->\n)^```(sh|js|yaml(?=\n# \w+\.yaml))\n([^]*?)^```/gm,
   );
   return Array.from(blocks, ([, language, code]) => ({
     language,
-    file: /^\/\/ (\w+\.js)\n/.exec(code)?.[1] ?? 'example.mjs',
+    file: /^(?:\/\/|#) (\w+\.(?:js|yaml))\n/.exec(code)?.[1] ?? 'example.mjs',
     code: code.replaceAll('https://example.com/sitemap.xml', address),
   }));
 }
@@ -70,6 +70,7 @@ export async function writeExampleFiles(folder) {
   const model = await train(rows, { model: 'svm' });
   for (const name of ['svm', 'cnn', 'roberta', 'sentiment']) await model.save(join(folder, `${name}-model`));
   await model.dispose();
+  await exportModel(join(folder, 'svm-model'), join(folder, 'model.covtinet'), { format: 'bundle' });
 
   put('study.yaml', 'name: Topics\ndata: { train: labelled.csv }\nclassifiers: [{ model: svm }]\n');
   await runStudy(join(folder, 'study.yaml'), join(folder, 'finished'));

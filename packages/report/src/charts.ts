@@ -28,7 +28,7 @@ const CONFIG = {
 };
 
 /** The most letters of a name beside an axis, and of one that has a line to itself. */
-const AXIS_LETTERS = 20;
+const AXIS_LETTERS = 24;
 const LINE_LETTERS = 36;
 
 const chart = (caption: Caption, values: object[], spec: object): Block => ({
@@ -112,7 +112,7 @@ export function barChart(caption: Caption, bars: { name: string; share: number }
     caption,
     bars.map(({ share }, at) => ({ name: names[at], share })),
     {
-      width: 170,
+      width: 150,
       height: { step: 18 },
       mark: { type: 'bar', color: BLUE },
       encoding: {
@@ -150,6 +150,7 @@ export function intervalChart(
     width: 310,
     height,
     layer: [
+      { mark: { type: 'rule', color: RULE }, encoding: { y: inPixels('level') } },
       {
         mark: { type: 'rule', color: BLUE, strokeWidth: 2 },
         encoding: { x: { ...x, field: 'low' }, x2: { field: 'high' }, y: inPixels('level') },

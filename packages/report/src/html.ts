@@ -16,6 +16,8 @@ const MOST_ROWS = 32;
 const MOST_PIXELS = 400;
 /** About what fits a phone. */
 const FEW_COLUMNS = 5;
+/** A cell with more characters keeps some width, or its row would be very tall. */
+const LENGTHY = 48;
 const HINT = '<div class="hint">Scroll sideways for the rest.</div>';
 
 const figure = ({ title, about }: Caption, content: string): string =>
@@ -32,8 +34,10 @@ function tableHtml(table: Table): string {
   );
   const cellHtml = (cell: string | number, column: number): string => {
     const shown = escape(typeof cell === 'number' ? cell.toLocaleString('en') : cell);
-    if (column === 0) return `<th scope="row"><div>${shown}</div></th>`;
-    return numeric[column] ? `<td class="number">${shown}</td>` : `<td><div>${shown}</div></td>`;
+    const breakable = shown.replaceAll('_', '_<wbr>');
+    if (column === 0) return `<th scope="row"><div>${breakable}</div></th>`;
+    if (numeric[column]) return `<td class="number">${shown}</td>`;
+    return `<td><div${shown.length > LENGTHY ? ' class="lengthy"' : ''}>${breakable}</div></td>`;
   };
   const rows = table.rows.map((row) => `<tr>${row.map(cellHtml).join('')}</tr>`);
   return scrolling(

@@ -19,8 +19,7 @@ export interface ModelFacts {
   notes?: readonly string[];
 }
 
-const TESTED: Record<Testing['by'], string> = {
-  itself: 'The scores are its own.',
+const TESTED: Partial<Record<Testing['by'], string>> = {
   folds: 'The scores are means over the folds, each tested by a model that was trained alike on the others.',
   trial:
     'The scores are those of a first model, which was trained alike on the other four fifths of the data.',
@@ -92,7 +91,7 @@ export function modelReport(
       { title: 'Labels', blocks: [sideBySide([byLabel, labelChart(kind, [pooled], together)])] },
       { title: 'Confusion', blocks: confusionOf(kind, pooled, together) },
       errors(cases, {
-        about: `The test texts that were got most surely wrong${by === 'folds' ? ', in any fold' : ''}.`,
+        about: `The surest errors on the test texts${by === 'folds' ? ', in any fold' : ''}.`,
         hasFolds: by === 'folds',
         confidence: training.rule === 'majority' ? 'share of the votes' : 'probability',
       }),

@@ -2,12 +2,16 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { COLOURS, FONTS } from './theme.js';
 
-/** Noto Sans Bengali, under the SIL Open Font License, for machines that have no Bengali font. */
+/**
+ * Noto Sans Bengali, under the SIL Open Font License, for machines that have no Bengali font. It comes first, since
+ * Chromium may draw the first Bengali word as boxes while it loads a fallback.
+ */
 export function bengaliFont(): string {
   const file = createRequire(import.meta.url).resolve(
     '@fontsource/noto-sans-bengali/files/noto-sans-bengali-bengali-400-normal.woff2',
   );
-  return `@font-face { font-family: 'Noto Sans Bengali'; src: url(data:font/woff2;base64,${readFileSync(file, 'base64')}) }`;
+  return `@font-face { font-family: 'Noto Sans Bengali'; unicode-range: U+964-965, U+980-9FE, U+200C-200D; src: url(data:font/woff2;base64,${readFileSync(file, 'base64')}) }
+body { font-family: 'Noto Sans Bengali', ${FONTS} }`;
 }
 
 /** A chart is drawn once, in the light colours, and the page's rules put the theme's in their place. */
@@ -42,11 +46,15 @@ thead th { position: sticky; top: 0; z-index: 1; vertical-align: bottom; border-
 th:first-child { position: sticky; left: 0; padding-left: 0 }
 thead th:first-child { z-index: 2 }
 tbody th { font-weight: 400 }
-td div, tbody th div { width: max-content; max-width: min(24rem, 30vw); overflow-wrap: anywhere }
+td div, tbody th div { max-width: min(26rem, 40vw); overflow-wrap: break-word }
+td .lengthy { min-width: 13rem; max-width: 26rem }
 .number { text-align: right }
 td.number { white-space: nowrap }
 .beside { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 21rem), 1fr)); gap: 0 2rem }
 .beside > figure { display: grid; grid-row: span 2; grid-template: subgrid / minmax(0, 1fr); margin: .6rem 0 }
+.beside:has(table) { display: flex; flex-wrap: wrap }
+.beside:has(table) > figure { display: block; min-width: min(100%, 21rem); max-width: 100% }
+.beside:has(table) figcaption { contain: inline-size }
 .cloud { display: flex; flex-wrap: wrap; gap: 0 .7rem; align-items: baseline; place-content: center; padding: .7rem; line-height: 1.35; background: var(--panel); color: var(--link) }
 details { margin: .4rem 0; padding: .4rem 0; border-top: 1px solid var(--rule) }
 summary { cursor: pointer }

@@ -73,7 +73,7 @@ function studyErrors(results: StudyResults): Section {
   const hasVotes = models.some(({ parts }) => parts.some((part) => models.some(({ name }) => name === part)));
   return errors(results.errors, {
     about: sentences(
-      `The test texts that the winner got most surely wrong${run}.`,
+      `The winner’s surest errors on the test texts${run}.`,
       hasVotes &&
         `A majority vote’s probability is ${formatVersion === 1 ? 'its share of the votes' : 'the mean of its members’'}.`,
     ),

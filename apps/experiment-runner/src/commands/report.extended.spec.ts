@@ -77,6 +77,28 @@ test.each([
   expect(facts.chartText).toContain('<script>');
 });
 
+test.each(['light', 'dark'])(
+  'in the %s theme, every chart’s words are in the page’s ink, and large enough on a phone',
+  async (colorScheme) => {
+    const page = await browser.newPage({ viewport: { width: 375, height: 800 }, colorScheme });
+    await page.goto(pathToFileURL(path('study/report.html')).href);
+    const { paper, fills, smallest } = await page.evaluate(`(() => {
+    for (const folded of document.querySelectorAll('details')) folded.open = true;
+    const words = [...document.querySelectorAll('svg text')];
+    const sizeOf = (text) => parseFloat(getComputedStyle(text).fontSize) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b);
+    return {
+      paper: getComputedStyle(document.body).backgroundColor,
+      fills: [...new Set(words.map((text) => getComputedStyle(text).fill))],
+      smallest: Math.min(...words.map(sizeOf)),
+    };
+  })()`);
+    const isLight = (colour) => Number(/\d+/.exec(colour)[0]) > 127;
+    expect(isLight(paper)).toBe(colorScheme === 'light');
+    expect(new Set(fills.map(isLight))).toEqual(new Set([colorScheme === 'dark']));
+    expect(smallest).toBeGreaterThan(9.5);
+  },
+);
+
 test('a label that looks like a formula stays text in the CSV tables', () => {
   const table = readFileSync(path('study/report/tables/scores-by-label.csv'), 'utf8');
   expect(table).toContain(`,"'\u2060=1+1",`);
