@@ -144,7 +144,12 @@ export function intervalChart(
     height += LINE_HEIGHT * lines.length + 20;
     return { lines, top, level: height - 14, score, low, high };
   });
-  const x = { type: 'quantitative', title, scale: { zero: false }, axis: { format: '.1~%', tickCount: 5 } };
+  const x = {
+    type: 'quantitative',
+    title,
+    scale: { zero: false },
+    axis: { format: '.1~%', tickCount: 5, labelFlush: false },
+  };
   const inPixels = (field: string): object => ({ field, type: 'quantitative', scale: null, axis: null });
   return chart(caption, values, {
     width: 310,

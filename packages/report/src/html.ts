@@ -1,5 +1,5 @@
 import { escapeUTF8 as escape } from 'entities/escape';
-import type { Block, Caption, Report, Table } from './document.js';
+import { sum, type Block, type Caption, type Report, type Table } from './document.js';
 import { bengaliFont, STYLE } from './page-style.js';
 import { isNumeric } from './table-formats.js';
 import { BLUE, ORANGE } from './theme.js';
@@ -14,10 +14,13 @@ export const GENERATOR = '<meta name="generator" content="CovTiNet">';
 const MOST_ROWS = 32;
 /** A chart up to this wide may shrink to fit a phone. A wider one scrolls, since its words would be too small. */
 const MOST_PIXELS = 400;
-/** About what fits a phone. */
-const FEW_COLUMNS = 5;
+/** About how many letters of a table's head fit a phone, with a word a line. */
+const PHONE_LETTERS = 32;
+/** A cell this short, such as a month, stays on one line. */
+const BRIEF = 12;
 /** A cell with more characters keeps some width, or its row would be very tall. */
-const LENGTHY = 48;
+const LENGTHY = 36;
+const LONG_HINT = '<div class="hint always">Scroll within the table for more rows.</div>';
 const HINT = '<div class="hint">Scroll sideways for the rest.</div>';
 
 const figure = ({ title, about }: Caption, content: string): string =>
@@ -25,7 +28,7 @@ const figure = ({ title, about }: Caption, content: string): string =>
 const shade = (colour: string, strength: number): string =>
   ` style="background:rgb(from ${colour} r g b / ${(0.6 * strength).toFixed(2)})"`;
 const scrolling = (content: string, isWide: boolean, isLong = false): string =>
-  `<div><div class="scroll${isLong ? ' long' : ''}" tabindex="0">${content}</div>${isWide ? HINT : ''}</div>`;
+  `<div><div class="scroll${isLong ? ' long' : ''}" tabindex="0">${content}</div>${isLong ? LONG_HINT : ''}${isWide ? HINT : ''}</div>`;
 
 function tableHtml(table: Table): string {
   const numeric = table.columns.map((_, column) => isNumeric(table, column));
@@ -35,14 +38,18 @@ function tableHtml(table: Table): string {
   const cellHtml = (cell: string | number, column: number): string => {
     const shown = escape(typeof cell === 'number' ? cell.toLocaleString('en') : cell);
     const breakable = shown.replaceAll('_', '_<wbr>');
-    if (column === 0) return `<th scope="row"><div>${breakable}</div></th>`;
+    const kind = shown.length > LENGTHY ? ' class="lengthy"' : shown.length <= BRIEF ? ' class="brief"' : '';
+    if (column === 0) return `<th scope="row"><div${kind}>${breakable}</div></th>`;
     if (numeric[column]) return `<td class="number">${shown}</td>`;
-    return `<td><div${shown.length > LENGTHY ? ' class="lengthy"' : ''}>${breakable}</div></td>`;
+    return `<td><div${kind}>${breakable}</div></td>`;
   };
+  const letters = sum(
+    table.columns.map((name) => Math.max(5, ...name.split(' ').map(({ length }) => length))),
+  );
   const rows = table.rows.map((row) => `<tr>${row.map(cellHtml).join('')}</tr>`);
   return scrolling(
     `<table><thead><tr>${head.join('')}</tr></thead><tbody>${rows.join('\n')}</tbody></table>`,
-    head.length > FEW_COLUMNS,
+    letters > PHONE_LETTERS,
     rows.length > MOST_ROWS,
   );
 }

@@ -39,6 +39,7 @@ figure > svg { max-width: 100%; height: auto }
 .scroll { overflow: auto; width: fit-content; max-width: 100% }
 .long { max-height: 34rem }
 .hint { display: none; font-size: 14px; color: var(--soft) }
+.always { display: block }
 table { border-spacing: 0; font-size: 14px; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--rule); text-align: left }
 th { background: var(--paper) }
@@ -49,7 +50,7 @@ tbody th { font-weight: 400 }
 td div, tbody th div { max-width: min(26rem, 40vw); overflow-wrap: break-word }
 td .lengthy { min-width: 13rem; max-width: 26rem }
 .number { text-align: right }
-td.number { white-space: nowrap }
+td.number, .brief { white-space: nowrap }
 .beside { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 21rem), 1fr)); gap: 0 2rem }
 .beside > figure { display: grid; grid-row: span 2; grid-template: subgrid / minmax(0, 1fr); margin: .6rem 0 }
 .beside:has(table) { display: flex; flex-wrap: wrap }
@@ -60,6 +61,7 @@ details { margin: .4rem 0; padding: .4rem 0; border-top: 1px solid var(--rule) }
 summary { cursor: pointer }
 details figure { margin: .6rem 0 }
 details figcaption { font-size: 14px }
+@media (min-width: 60rem) { tbody th div { width: max-content; max-width: 24rem } tbody th .lengthy { width: auto; min-width: 14rem } }
 @media (max-width: 48rem) { .hint { display: block } th, td { padding-inline: .35rem } }
 @media print { :root { color-scheme: light } .long { max-height: none } .scroll svg { max-width: 100%; height: auto } .hint { display: none } }
 `;
