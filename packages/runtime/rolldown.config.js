@@ -48,17 +48,17 @@ const licences = {
   },
 };
 
-const build = (folder, entries, { plugins = [], ...output } = {}) => ({
+const build = (folder, entries, plugins = []) => ({
   cwd: import.meta.dirname,
   input: entries.map((entry) => `dist/${entry}.js`),
   platform: 'browser',
   external: [/^node:/, /^onnxruntime-/],
   plugins: [...plugins, emojiNames, licences],
   transform: { target: 'es2024' },
-  output: { dir: `dist/packed/${folder}`, cleanDir: true, minify: true, ...output },
+  output: { dir: `dist/packed/${folder}`, cleanDir: true, minify: true },
 });
 
 export default defineConfig([
-  build('classic', ['index'], { plugins: [slimZod], codeSplitting: false }),
+  build('classic', ['index'], [slimZod]),
   build('networks', ['networks', 'node']),
 ]);

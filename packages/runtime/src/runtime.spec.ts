@@ -19,7 +19,7 @@ const { open: openClassic } = require('../dist/packed/classic/index.js');
 const scratch = scratchFolder();
 const FIXTURES = inRepository('packages/classify/fixtures/');
 const KEPT = inRepository('packages/runtime/fixtures/format-2.covtinet');
-const CLASSIC = /svm|logistic|naive-bayes|tree|forest|blend/;
+const CLASSIC = /svm|logistic|naive-bayes|tree|forest|blend|shrunk/;
 const bundleOf = async (folder) => bundleBytes(await readModel(folder));
 const near = ({ scores, familiarity, ...rest }) => ({
   ...rest,

@@ -2,6 +2,7 @@ import { HashIndex, InputError, type NamedArrays, type StoredModel } from '@covt
 import type { FeatureSettings } from '../settings.js';
 import type { SparseRows } from '../sparse-rows.js';
 import { countNgrams } from './count-ngrams.js';
+import { meanVectors } from './mean-vectors.js';
 import { applyTfIdf, joinColumns, scaleByLength } from './weigh.js';
 
 export type Featurizer = (texts: readonly string[][]) => SparseRows;
@@ -18,7 +19,7 @@ export async function openFeatures(
   settings: FeatureSettings,
 ): Promise<Featurizer> {
   const open = async (kind: FeatureSettings['features'][number]): Promise<Featurizer> => {
-    if (kind === 'vectors') return (await import('./mean-vectors.js')).meanVectors(parts.vectors ?? {});
+    if (kind === 'vectors') return meanVectors(parts.vectors ?? {});
     const index = indexOf(parts[kind]);
     const { hashes, idf } = parts[kind];
     if (settings.weighting === 'tfidf' && idf?.data.length !== hashes.data.length) throw damaged();
