@@ -35,7 +35,7 @@ predict = (scikit_learn if source.endswith(".jsonl") else exported)(source)
 app = FastAPI()
 
 
-# Work this short is faster on the event loop than in FastAPI's threads, and a ready response skips its encoder.
+# Such short work is faster on the event loop than in FastAPI's threads. A ready response skips its encoder.
 @app.post("/predict")
 async def answer(request: Request):
     return JSONResponse({"predictions": predict(request.texts)})

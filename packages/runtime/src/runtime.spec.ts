@@ -2,13 +2,14 @@
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { load, train } from '@covtinet/classify';
 import { bundleBytes, readModel } from '@covtinet/core/node';
+import { shrink } from '@covtinet/shrink';
 import { once } from 'node:events';
 import { globSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { inRepository } from '../../../tools/jest/sample.js';
+import { inRepository, readSample } from '../../../tools/jest/sample.js';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
 
 // Node's own loader is many times faster than Jest's on files of this size.
@@ -19,7 +20,7 @@ const { open: openClassic } = require('../dist/packed/classic/index.js');
 const scratch = scratchFolder();
 const FIXTURES = inRepository('packages/classify/fixtures/');
 const KEPT = inRepository('packages/runtime/fixtures/format-2.covtinet');
-const CLASSIC = /svm|logistic|naive-bayes|tree|forest|blend|shrunk/;
+const CLASSIC = /svm|logistic|naive-bayes|tree|forest|blend/;
 const bundleOf = async (folder) => bundleBytes(await readModel(folder));
 const near = ({ scores, familiarity, ...rest }) => ({
   ...rest,
@@ -62,6 +63,16 @@ test('tweets are read as the trainer reads them, with every emoji', async () => 
   expect(await model.predict(texts, { top: 2, abstain: 0.2 })).toEqual(
     await trained.predict(texts, { top: 2, abstain: 0.2 }),
   );
+});
+
+test('a shrunk model opens in the classic entry', async () => {
+  const sample = await readSample();
+  const texts = sample.slice(40).map(({ text }) => text);
+  const teacher = await open(await bundleOf(`${FIXTURES}format-2/svm`));
+  await using small = await shrink(teacher, sample.slice(0, 40), { size: 0.02, threads: 1 });
+  await small.save(scratch('small'));
+  const model = await openClassic(await bundleOf(scratch('small')));
+  expect(await model.predict(texts)).toEqual(await small.predict(texts));
 });
 
 test('overlapping calls to a network keep their own answers, and dispose waits for them', async () => {

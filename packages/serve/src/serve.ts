@@ -64,7 +64,12 @@ export async function serve(model: Servable, options?: ServeOptions): Promise<Se
 
   app.addHook('onRequest', ({ hostname }, _, done) => {
     if (takesAnyHost || isOwnHost(hostname, names)) return done();
-    done(new Refusal(403, 'This server does not answer under that host name. Add it to `allowHost` (--allow-host).'));
+    done(
+      new Refusal(
+        403,
+        'This server does not answer under that host name. Add it to `allowHost` (--allow-host).',
+      ),
+    );
   });
   app.addHook('onSend', (_, reply, payload, done) => {
     reply.header('x-content-type-options', 'nosniff');
