@@ -95,7 +95,7 @@ describe('Chromium', () => {
     expect(site.requests.filter((url) => /ort[.-]|inference/.test(url))).toEqual([]);
   });
 
-  const usual = ['covtinet', 'encoder', 'bert-bilstm'];
+  const usual = ['encoder'];
   const others = globSync('*/model.json', { cwd: fixture('') })
     .map((file) => file.split(/[\\/]/)[0])
     .filter((name) => !usual.includes(name));
