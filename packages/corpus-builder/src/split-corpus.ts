@@ -3,6 +3,7 @@ import { InputError, labelsOf, parseOptions, Random, seedOption, type AnyExample
 import { checkExportOutput, writeExport } from '@covtinet/core/node';
 import {
   controlShape,
+  readOptionsOf,
   readLabelled,
   readOptions,
   splitExamples,
@@ -57,7 +58,7 @@ export async function splitCorpus(
     options,
   );
   await checkExportOutput(folder, { force });
-  const read = await readLabelled(paths, options, { keepCells: true });
+  const read = await readLabelled(paths, readOptionsOf(options), { keepCells: true });
   const { examples } = unifyLabels(
     read.examples.map((example, index) => ({ ...example, cells: read.cells[index] })),
   );

@@ -4,6 +4,7 @@ import {
   controlShape,
   labelSpellings,
   namesLabel,
+  readOptionsOf,
   readLabelled,
   readOptions,
   readRows,
@@ -105,7 +106,7 @@ function domainOf(cells: Record<string, string>, asked?: string): string | undef
 
 async function hasLabels(paths: string | readonly string[], options: ReadOptions): Promise<boolean> {
   if (options.multiLabel || [options.labelColumn ?? []].flat().length > 0) return true;
-  for await (const [{ cells }] of readRows(paths, { ...options, onProgress: undefined }))
+  for await (const [{ cells }] of readRows(paths, { ...readOptionsOf(options), onProgress: undefined }))
     return Object.keys(cells).some(namesLabel);
   return false;
 }
@@ -126,7 +127,7 @@ export async function corpusStatistics(
     for (const counter of [all, ...counters]) counter.add(sentences, domainOf(cells, domainColumn));
   }
   if (await hasLabels(paths, options)) {
-    const { examples, cells } = await readLabelled(paths, options, { keepCells: true });
+    const { examples, cells } = await readLabelled(paths, readOptionsOf(options), { keepCells: true });
     const spell = labelSpellings(examples.flatMap(labelsOf));
     examples.forEach((example, index) => add(example.text, cells[index], labelsOf(example).map(spell)));
   } else {
@@ -134,7 +135,7 @@ export async function corpusStatistics(
       options,
       'No column is named as a label, so the texts are counted together. Choose one with `labelColumn`.',
     );
-    for await (const rows of readRows(paths, options))
+    for await (const rows of readRows(paths, readOptionsOf(options)))
       for (const { text, cells } of rows) if (text.trim()) add(text, cells, []);
   }
   const labels = [...perLabel.keys()].sort();

@@ -3,7 +3,7 @@ import { looksLikeBijoy } from '@covtinet/bengali-normalizer';
 import { counted, InputError, note, parseOptions } from '@covtinet/core';
 import type { Readable } from 'node:stream';
 import { z } from 'zod';
-import { controlShape, readOptions } from './options.js';
+import { controlShape, readOptions, readOptionsOf } from './options.js';
 import { readRows } from './read-rows.js';
 
 const schema = z.strictObject({
@@ -25,7 +25,7 @@ export async function* normalizeRows(
   const { cleanText } = await import('@covtinet/task/presets');
   const file = typeof input === 'string' ? input : undefined;
   let [emptied, named] = [0, settings.preset === 'none'];
-  for await (const rows of readRows(input, options)) {
+  for await (const rows of readRows(input, readOptionsOf(options))) {
     yield rows.map(({ text, line }) => {
       const normal = cleanText(text, settings).replace(/\s+/g, ' ').trim();
       if (!named && looksLikeBijoy(text)) {

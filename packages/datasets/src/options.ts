@@ -1,4 +1,4 @@
-import { oneOrMany, parseOptions, type RunControl } from '@covtinet/core';
+import { oneOrMany, parseCall, type RunControl } from '@covtinet/core';
 import { isEncoding } from '@covtinet/text-files';
 import { z } from 'zod';
 
@@ -39,6 +39,9 @@ export function readOptionsOf(options: ReadOptions = {}): ReadOptions {
   return { textColumn, labelColumn, multiLabel, sheet, split, encoding, signal, onProgress };
 }
 
+const strictOptions = readOptions.strict();
+
 export function readSettings(options: ReadOptions = {}): ReadSettings {
-  return { ...parseOptions(readOptions, options), signal: options.signal, onProgress: options.onProgress };
+  const { settings, control } = parseCall(strictOptions, options);
+  return { ...settings, ...control };
 }

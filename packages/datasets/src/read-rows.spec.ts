@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { PassThrough, Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { scratchFolder } from '../../../tools/jest/scratch.js';
-import { readCells, readRows, readTexts } from './index.js';
+import { readAnswers, readCells, readExamples, readRows, readTexts } from './index.js';
 
 const scratch = scratchFolder();
 function save(name: string, content: string | Uint8Array) {
@@ -72,6 +72,14 @@ test('an endless corpus line comes in parts, with every word whole', async () =>
   const parts = await all(readTexts(save('line.txt', line)));
   expect(parts.length).toBeGreaterThan(1);
   expect(parts.join(' ').trimEnd() === line.trimEnd()).toBe(true);
+});
+
+test('every reader refuses an option that it does not have', async () => {
+  const typo = { textColum: 'body' };
+  for (const read of [readRows, readTexts, readCells])
+    await expect(Array.fromAsync(read('any.csv', typo))).rejects.toThrow('textColum');
+  for (const read of [readExamples, readAnswers])
+    await expect(read('any.csv', typo)).rejects.toThrow('textColum');
 });
 
 test('readCells gives cells as they stand', async () => {

@@ -16,7 +16,7 @@ import { findRoles, idOf, textOf } from './columns.js';
 import type { RawRow } from './formats/format.js';
 import { loadFormat } from './formats/index.js';
 import { openPath } from './label-files.js';
-import { readSettings, type ReadOptions, type ReadSettings } from './options.js';
+import { readOptionsOf, readSettings, type ReadOptions, type ReadSettings } from './options.js';
 import { cellsOf, openTable } from './table.js';
 
 export interface Row {
@@ -93,9 +93,9 @@ export async function* readRows(
 
 /** For `readCorpus`, through which the model packages read a corpus. */
 export const tableReader: TableReader<ReadOptions> = {
-  openFolder: (folder, options) => openPath(folder, readSettings(options)),
+  openFolder: (folder, options) => openPath(folder, readSettings(readOptionsOf(options))),
   async *textsOf(table, options) {
-    const lenient = { ...readSettings(options), lenient: true };
+    const lenient = { ...readSettings(readOptionsOf(options)), lenient: true };
     for await (const rows of tableRows(table, lenient)) yield rows.map(({ text }) => text);
   },
 };
@@ -138,7 +138,7 @@ export async function readRecords(
 ): Promise<{ columns: string[]; rows: Pick<Row, 'line' | 'cells'>[] }> {
   const source = await openSource(path);
   try {
-    const table = await openTable(source, readSettings({ ...options, textColumn: names }));
+    const table = await openTable(source, readSettings({ ...readOptionsOf(options), textColumn: names }));
     const rows = [];
     for await (const chunk of table.rows)
       for (const raw of chunk) rows.push({ line: raw.line, cells: cellsOf(table, raw) });

@@ -18,6 +18,7 @@ import {
   namesLabel,
   readExamples,
   readOptions,
+  readOptionsOf,
   readRows,
   type ReadOptions,
   type Row,
@@ -200,7 +201,7 @@ export async function analyzeOpinion(
     if (unused.length > 0)
       omit(`Left out of ${basename(file)}, as it is not mostly numbers: ${listed(unused)}.`);
   }
-  const { texts, isLabelled, days, monthOf } = await survey(files, settings, options);
+  const { texts, isLabelled, days, monthOf } = await survey(files, settings, readOptionsOf(options));
   const findAspects = aspectFinder(settings.aspects);
   const aspectsOf = (text: string): (string | null)[] => [null, ...findAspects(text)];
   const share = Math.min(1, (settings.sample ?? texts) / texts);
@@ -209,7 +210,7 @@ export async function analyzeOpinion(
   let labelled: AnyExample[] = [];
   const isAsked = settings.labelColumn.length > 0;
   if (model && (isLabelled || isAsked)) {
-    const reading = { ...options, multiLabel: Boolean(model.multiLabel) };
+    const reading = { ...readOptionsOf(options), multiLabel: Boolean(model.multiLabel) };
     const examples = await readExamples(files, reading).catch((error: unknown) => {
       // A column such as "tags" need not hold this model's labels.
       if (isAsked || !(error instanceof InputError)) throw error;
@@ -273,7 +274,7 @@ export async function analyzeOpinion(
     });
   }
   for (const file of files) {
-    for await (const rows of readRows(file, { ...options, onProgress: undefined })) {
+    for await (const rows of readRows(file, { ...readOptionsOf(options), onProgress: undefined })) {
       for (const row of rows)
         if (row.text.trim() !== '' && isSampled(seen++))
           batch.push({ text: row.text, month: monthOf(file, row) });

@@ -1,5 +1,5 @@
 import { InputError, note, type RunControl } from '@covtinet/core';
-import { isAscii, isUtf8, transcode } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { TextDecoder } from 'node:util';
 import { guessEncoding } from './encoding.js';
 
@@ -9,6 +9,8 @@ export interface DecodeOptions extends RunControl {
   /** Of bytes that are not UTF-8. By default it is guessed. */
   encoding?: string;
 }
+
+const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** The decoder for bytes that are not valid UTF-8, or none if they are UTF-8 with some damage. */
 async function legacyDecoder(
@@ -74,8 +76,7 @@ export async function* decode(
     if (isAscii(chunk)) return chunk.toString('latin1');
     if (isUtf8(chunk)) {
       sawUtf8 = true;
-      // Three times as fast as toString() on Bengali.
-      return transcode(chunk, 'utf8', 'utf16le').toString('utf16le');
+      return UTF8.decode(chunk);
     }
     if (!sawUtf8 && (legacy = await legacyDecoder(chunk, file, options)))
       return legacy.decode(chunk, { stream: true });
@@ -109,7 +110,9 @@ export async function* decode(
   for await (const next of bytes) {
     options.signal?.throwIfAborted();
     const chunk = held.length > 0 ? Buffer.concat([held, next]) : next;
-    const whole = legacy ? chunk.length : wholeLength(chunk);
+    // A cut between lines spares the readers a copy of the whole text, to put a line's start in front of it.
+    const lineEnd = sawUtf8 ? chunk.lastIndexOf(0x0a) + 1 : 0;
+    const whole = legacy ? chunk.length : lineEnd || wholeLength(chunk);
     held = chunk.subarray(whole);
     yield checked(await toText(chunk.subarray(0, whole)));
   }

@@ -1,5 +1,5 @@
 import { InputError } from '@covtinet/core';
-import { readAnswers, type Answer, type ReadOptions } from '@covtinet/datasets';
+import { readOptionsOf, readAnswers, type Answer, type ReadOptions } from '@covtinet/datasets';
 import { createHash } from 'node:crypto';
 
 /** An id that comes from the text alone, and that no spreadsheet takes for a number or a date. */
@@ -16,7 +16,7 @@ function roundedId(answers: Answer[]): Answer | undefined {
 
 /** An annotator's rows by id. Ids that are missing, repeated or rounded are refused, since rows would be lost. */
 export async function readSheet(file: string, options: ReadOptions): Promise<Map<string, Answer>> {
-  const answers = await readAnswers(file, options);
+  const answers = await readAnswers(file, readOptionsOf(options));
   const refuse = ({ line }: Answer, problem: string): InputError =>
     new InputError('bad-data', problem, {
       file,

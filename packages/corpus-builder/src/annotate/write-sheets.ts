@@ -1,6 +1,13 @@
 import { InputError, note, parseOptions, Random, seedOption } from '@covtinet/core';
 import { writeAtomically } from '@covtinet/core/node';
-import { controlShape, readOptions, readRows, writeRows, type OutputRow } from '@covtinet/datasets';
+import {
+  controlShape,
+  readOptions,
+  readOptionsOf,
+  readRows,
+  writeRows,
+  type OutputRow,
+} from '@covtinet/datasets';
 import { existsSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -61,7 +68,7 @@ export async function writeSheets(
   const { files, write } = planSheets(folder, { annotators, format });
   const rows = new Map<string, SheetRow>();
   let read = 0;
-  for await (const chunk of readRows(paths, options)) {
+  for await (const chunk of readRows(paths, readOptionsOf(options))) {
     read += chunk.length;
     for (const { text, id: source, cells } of chunk) {
       if (text.trim() === '' || rows.has(text)) continue;

@@ -4,6 +4,7 @@ import {
   controlShape,
   expandPaths,
   readOptions,
+  readOptionsOf,
   readRows,
   writeRows,
   type OutputRow,
@@ -74,7 +75,7 @@ export async function cleanCorpus(
     return match && (match.isExact ? 'exactDuplicate' : 'nearDuplicate');
   }
   async function* kept(): AsyncGenerator<OutputRow[]> {
-    for await (const rows of readRows(paths, options)) {
+    for await (const rows of readRows(paths, readOptionsOf(options))) {
       const reasons = rows.map(({ text }) => reasonToDrop(text));
       for (const reason of reasons) if (reason) summary.dropped[reason]++;
       summary.rows += rows.length;

@@ -20,31 +20,31 @@ export class DelimitedParser {
 
   parse(block: string, { separator, quoted }: Dialect): RawRow[] {
     const text = this.rest + block;
-    const rows: RawRow[] = [];
-    const hasGuards = text.includes(GUARD);
-    let start = 0;
     const parser = new Papa.Parser({
       delimiter: separator,
       // LF with the CR taken off by hand, so that a file may mix the two line ends.
       newline: '\n',
       fastMode: quoted ? undefined : true,
-      step: ({ data, errors, meta: { cursor } }: Papa.ParseStepResult<unknown>) => {
-        if ((this.malformed = errors.length > 0)) return parser.abort();
-        const parsed = (data as string[][])[0];
-        // A list that grew by pushing has room for 17 cells, and a copy has none to spare.
-        const cells = hasGuards ? parsed.map(unguard) : parsed.slice();
-        const last = cells[cells.length - 1];
-        if (text[cursor - 2] === '\r' && text.endsWith(last, cursor - 1)) {
-          cells[cells.length - 1] = last.slice(0, -1);
-        }
-        rows.push({ line: this.line, cells });
-        this.line += countBreaks(text, start, cursor);
-        start = cursor;
-      },
     });
-    const { errors } = parser.parse(text, 0, true) as Papa.ParseResult<unknown>;
-    this.malformed ||= errors.length > 0;
-    this.rest = text.slice(start);
+    const { data, errors } = parser.parse(text, 0, true) as Papa.ParseResult<string[]>;
+    this.malformed = errors.length > 0;
+    if (this.malformed) data.length = errors[0].row!;
+    const hasGuards = text.includes(GUARD);
+    // Papa's `step` would say where each row ends, but makes several objects for each. Its line breaks say so too.
+    const isLineEach = countBreaks(text) === data.length;
+    let end = -1;
+    const rows = data.map((parsed): RawRow => {
+      const { line } = this;
+      const lines = isLineEach ? 1 : 1 + countBreaks(parsed.join(''));
+      for (let passed = 0; passed < lines; passed++) end = text.indexOf('\n', end + 1);
+      this.line += lines;
+      const last = parsed[parsed.length - 1];
+      // A cell in quotes has already lost the CR that follows it.
+      if (text[end - 1] === '\r' && text.endsWith(last, end)) parsed[parsed.length - 1] = last.slice(0, -1);
+      // A list that grew by pushing has room for 17 cells, and a copy has none to spare.
+      return { line, cells: hasGuards ? parsed.map(unguard) : parsed.slice() };
+    });
+    this.rest = text.slice(end + 1);
     return rows;
   }
 }
