@@ -7,11 +7,16 @@ import sys
 import pandas
 
 
+def joined(table, columns):
+    return [" ".join(cell for cell in row if cell.strip()) for row in table[columns].values]
+
+
 def digests(path, columns, options=None):
     read = pandas.read_excel if path.endswith(".xlsx") else pandas.read_csv
     table = read(path, dtype=str, keep_default_na=False, **(options or {}))
     text, *labels = columns
-    cells = [table[text], *(table[label].str.strip() for label in labels)]
+    texts = joined(table, text) if isinstance(text, list) else table[text]
+    cells = [texts, *(table[label].str.strip() for label in labels)]
     return [hashlib.sha256("\0".join(column).encode()).hexdigest() for column in cells]
 
 

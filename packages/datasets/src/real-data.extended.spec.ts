@@ -8,7 +8,13 @@ const scratch = scratchFolder();
 const BARE_TABS = { sep: '\t', quoting: 3 };
 const NO_HEADER = { ...BARE_TABS, header: null };
 
-type Case = [file: string, rows: number, text: string | number, label: string | number, pandas?: object];
+type Case = [
+  file: string,
+  rows: number,
+  text: string | string[] | number,
+  label: string | number,
+  pandas?: object,
+];
 
 const sets = (pattern: string, counts: Record<string, number>, ...rest: [Case[2], Case[3], Case[4]?]) =>
   Object.entries(counts).map(([part, rows]): Case => [pattern.replace('*', part), rows, ...rest]);
@@ -31,7 +37,7 @@ const LABELLED: Case[] = [
   ...sets('english/wnut2020/*.tsv', { valid: 1000, test: 2000 }, 1, 2, NO_HEADER),
   ['english/wnut2020/train.tsv', 7000, 'Text', 'Label', BARE_TABS],
   ['bengali/covid-translated/covid-vs-other.tsv.gz', 5925, 'text', 'label', BARE_TABS],
-  ['bengali/news-inqilab-2020/articles.csv.gz', 17_804, 'body', 'label'],
+  ['bengali/news-inqilab-2020/articles.csv.gz', 17_804, ['title', 'body'], 'label'],
   ['english/corona-nlp/Corona_NLP_test.csv', 3798, 'OriginalTweet', 'Sentiment'],
   ['english/sentiment140/testdata.manual.2009.06.14.csv', 498, 'text', 'polarity'],
   [
@@ -62,11 +68,17 @@ test('every single-label table gives its rows, with the texts and labels that pa
 
 test.each([
   ['litcovid/bc7-test.tsv.gz', 2500, 'text', { Prevention: 926, Treatment: 1035 }, { sep: '\t' }],
-  ['litcovid/cleaned-test.csv.gz', 2500, 'abstract', { Diagnosis: 722 }, {}],
-  ['litcovid/cleaned-train.csv.gz', 15_319, 'abstract', { Mechanism: 2710 }, {}],
+  ['litcovid/cleaned-test.csv.gz', 2500, ['title', 'abstract'], { Diagnosis: 722 }, {}],
+  ['litcovid/cleaned-train.csv.gz', 15_319, ['title', 'abstract'], { Mechanism: 2710 }, {}],
   ['litcovid/bc7-train-title-keywords.csv.gz', 24_960, 'Title_keywords', { Transmission: 1088 }, {}],
-  ['litcovid/raw-transmission.csv.gz', 2768, 'abstract', { Transmission: 2768, Prevention: 1621 }, {}],
-  ['litcovid/raw-forecasting.csv', 1103, 'abstract', { Transmission: 170 }, {}],
+  [
+    'litcovid/raw-transmission.csv.gz',
+    2768,
+    ['title', 'abstract'],
+    { Transmission: 2768, Prevention: 1621 },
+    {},
+  ],
+  ['litcovid/raw-forecasting.csv', 1103, ['title', 'abstract'], { Transmission: 170 }, {}],
   ['senwave/labeledEn.csv', 10_000, 'Tweet', { Optimistic: 2373, 'Official report': 1207 }, {}],
 ])(
   'the multi-label %s gives %i rows, with the texts that pandas reads',
@@ -78,7 +90,7 @@ test.each([
     expect(runReference('column_digests.py', [], [{ path, columns: [column], options }])).toEqual([
       [digest(texts)],
     ]);
-    // Some articles have no abstract. They are counted, and left out with their labels.
+    // Some articles have no text. They are counted, and left out with their labels.
     expect([rows, examples.length + skipped]).toEqual([count, count]);
     expect(digest(examples.map(({ text }) => text))).toBe(digest(texts.filter((text) => text.trim())));
     for (const [label, expected] of Object.entries(labelCounts)) {

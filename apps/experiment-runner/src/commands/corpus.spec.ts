@@ -50,7 +50,7 @@ test('a site goes through a killed crawl, cleaning and annotation to a trained m
     dropped: { exactDuplicate: 1 },
   });
   await run('corpus sheets clean.jsonl --out sheets --annotators a,b');
-  const truth = (text) => stories.find((story) => story.text === text).label;
+  const truth = (text) => stories.find((story) => `A story ${story.text}` === text).label;
   await fill('sheets/a.xlsx', truth);
   await fill('sheets/b.xlsx', (text, row) => (row < 9 ? 'unsure' : truth(text).toUpperCase()));
   expect(await run('corpus agree sheets/a.xlsx sheets/b.xlsx --out expert.xlsx')).toMatchObject({

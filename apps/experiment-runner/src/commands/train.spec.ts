@@ -29,6 +29,10 @@ test('train reports what it read and scored, and leaves only the model', () => {
   expect(readdirSync(scratch()).filter((name) => name.includes('model'))).toEqual(['model']);
 });
 
+test('the count of rows that were learnt from leaves out the skipped one', () => {
+  expect(run('train train.csv --out counted --model naive-bayes').stdout).toContain(': 150 rows');
+});
+
 test('evaluate gives the scores that train gave', () => {
   expect({ ...JSON.parse(run('evaluate model test.csv --json').stdout), leaks: 1 }).toEqual(
     JSON.parse(trained.stdout).test,
