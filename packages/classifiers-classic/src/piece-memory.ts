@@ -1,6 +1,6 @@
 /** About 16 MB a memory, of which only the part in use is touched. */
 const CELLS = 2 ** 22;
-const SLOTS = 2 ** 19;
+const MOST_PIECES = 2 ** 18;
 /** A longer piece, such as a link, seldom comes again. */
 const LONGEST_KEPT = 60;
 
@@ -15,7 +15,7 @@ export class PieceMemory {
   readonly floats: Float32Array;
   readonly #units: Uint16Array;
   /** Pairs of a hash and a record, at most half full. */
-  readonly #slots = new Int32Array(2 * SLOTS);
+  #slots = new Int32Array(2 ** 12);
   #used: number;
   #count = 0;
 
@@ -35,8 +35,9 @@ export class PieceMemory {
     const slots = this.#slots;
     const units = this.#units;
     const length = end - start;
-    let slot = 2 * ((hash ^ (hash >>> 15)) & (SLOTS - 1));
-    for (let record; (record = slots[slot + 1]) > 0; slot = (slot + 2) & (2 * SLOTS - 1)) {
+    const mask = slots.length - 2;
+    let slot = (hash ^ (hash >>> 15)) & mask;
+    for (let record; (record = slots[slot + 1]) > 0; slot = (slot + 2) & mask) {
       if (slots[slot] !== hash || this.integers[record + this.size] !== length) continue;
       let at = start;
       for (let unit = 2 * (record + this.size + 1); at < end && units[unit] === text.charCodeAt(at); unit++)
@@ -49,7 +50,7 @@ export class PieceMemory {
   #add(piece: string, hash: number, slot: number): number {
     const cells = this.size + 1 + Math.ceil(piece.length / 2);
     const isKept = piece.length <= LONGEST_KEPT;
-    if (isKept && (this.#used + cells > this.integers.length || 2 * this.#count >= SLOTS)) {
+    if (isKept && (this.#used + cells > this.integers.length || this.#count === MOST_PIECES)) {
       this.#slots.fill(0);
       this.#used = this.size;
       this.#count = 0;
@@ -64,7 +65,20 @@ export class PieceMemory {
     this.#slots[slot] = hash;
     this.#slots[slot + 1] = record;
     this.#used += cells;
-    this.#count++;
+    if (4 * ++this.#count > this.#slots.length) this.#grow();
     return record;
+  }
+
+  #grow(): void {
+    const old = this.#slots;
+    const slots = (this.#slots = new Int32Array(2 * old.length));
+    const mask = slots.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = (old[from] ^ (old[from] >>> 15)) & mask;
+      while (slots[slot + 1] > 0) slot = (slot + 2) & mask;
+      slots[slot] = old[from];
+      slots[slot + 1] = old[from + 1];
+    }
   }
 }

@@ -16,7 +16,10 @@ export function calibrated(
   multiLabel: boolean,
 ): number[] {
   if (!calibration) return probabilities(scores, multiLabel);
-  const logits = calibration.scales.map((scale, label) => scale * scores[label] + calibration.shifts[label]);
+  const { scales, shifts } = calibration;
+  const logits = new Array<number>(scales.length);
+  for (let label = 0; label < scales.length; label++)
+    logits[label] = scales[label] * scores[label] + shifts[label];
   return probabilities(logits, multiLabel);
 }
 

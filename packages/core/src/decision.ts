@@ -96,11 +96,12 @@ export function refinePrediction(
 /** Softmax, or with `multiLabel` a sigmoid for each label. */
 export function probabilities(logits: ArrayLike<number>, multiLabel = false): number[] {
   const top = multiLabel ? 0 : logits[indexOfLargest(logits)];
-  const shares: number[] = [];
+  const shares = new Array<number>(logits.length);
   let total = 0;
   for (let label = 0; label < logits.length; label++) {
-    shares.push(multiLabel ? 1 / (1 + Math.exp(-logits[label])) : Math.exp(logits[label] - top));
+    shares[label] = multiLabel ? 1 / (1 + Math.exp(-logits[label])) : Math.exp(logits[label] - top);
     total += shares[label];
   }
-  return multiLabel ? shares : shares.map((share) => share / total);
+  if (!multiLabel) for (let label = 0; label < shares.length; label++) shares[label] /= total;
+  return shares;
 }

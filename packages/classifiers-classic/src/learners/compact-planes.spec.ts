@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
-import { Random } from '@covtinet/core';
+import { hashText, Random } from '@covtinet/core';
 import { PRESETS } from '@covtinet/task';
 import { wordsOf } from '@covtinet/task/presets';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { fitFeatures } from '../features/fit-features.js';
 import { openFeatures } from '../features/open-features.js';
 import { linearTable } from '../linear-table.js';
@@ -48,9 +48,11 @@ test.each(CASES)(
     const rounded = openPlanes(compact, shape);
     for (const row of trained.keys()) {
       const wanted = exact(rows, row);
+      // Rounding moves a weight by about 0.004, and so a score by that times the row's length.
+      const length = Math.hypot(...rows.values.subarray(rows.starts[row], rows.starts[row + 1]));
       expect(
         Math.max(...rounded(rows, row).map((score, label) => Math.abs(score - wanted[label]))),
-      ).toBeLessThan(0.06);
+      ).toBeLessThan(4 * 0.004 * length);
     }
   },
 );
@@ -112,4 +114,16 @@ test('a memory tells apart pieces of one hash, and starts again when it is full'
   const found = Array.from(text, (_, at) => memory.integers[memory.recordOf(text, at, at + 1, 7)]);
   expect(String.fromCharCode(...found)).toBe(text);
   expect(filled.join('')).toBe('abcdefga');
+});
+
+test('a memory keeps its pieces as it grows', () => {
+  let fills = 0;
+  const memory = new PieceMemory(1, (piece, record) => {
+    fills++;
+    memory.integers[record] = Number(piece);
+  });
+  const numbers = Array.from({ length: 6000 }, (_, at) => at % 3000);
+  const recall = (piece) => memory.integers[memory.recordOf(piece, 0, piece.length, hashText(piece))];
+  expect(numbers.map(String).map(recall)).toEqual(numbers);
+  expect(fills).toBe(3000);
 });
