@@ -52,8 +52,11 @@ export function packWeights(
     means: means.map((mean, column) => mean / gains[column]),
     squares: squares.map((square, column) => square / gains[column] ** 2),
   };
-  const fits = ({ biases: _biases, bases: _bases, ...arrays }: NamedArrays): boolean =>
-    Object.values(arrays).reduce((total, array) => total + array.data.byteLength, hashes.byteLength) <= bytes;
+  const fits = ({ steps, codes, starts, gaps }: NamedArrays): boolean =>
+    [steps, codes, starts, gaps].reduce(
+      (total, array) => total + (array?.data.byteLength ?? 0),
+      hashes.byteLength,
+    ) <= bytes;
   // With every weight pruned, 9 bytes an n-gram are left, and there was room for more.
   return LOSSES.values()
     .map((loss) => compactPlanes(planes, moments, loss))

@@ -94,10 +94,10 @@ test('weights that do not fit their features are refused', () => {
   expect(() => openPlanes(compact, shape)).toThrow(/do not fit/);
 });
 
-test.each(PRESETS)('the words of the %s preset never reach across a space', (preset) => {
+test.each(PRESETS)('the words of the %s preset never reach across a space', async (preset) => {
   const piece = fc.constantFrom(..." aΣ3.:'*@#ে্কর\u200D😷🇧東", 'can', "n't", '&amp;', 'www.a', ' ');
   const words = (text) => wordsOf(text, { preset });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: piece }), (text) => {
       expect(text.split(' ').flatMap(words)).toEqual(words(text));
     }),
