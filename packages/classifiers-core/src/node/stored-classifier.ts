@@ -63,8 +63,12 @@ export function storedClassifier<Label extends string>(
 ): Classifier<Label> {
   const { kind, labels, multiLabel, training, digest } = model.manifest;
   const kinds = scoringKinds(catalog, model);
+  const limits = kinds.map(({ serving }) => ({
+    chunkCharacters: serving?.chunkCharacters,
+    maxWorkers: (engine.int8 ? serving?.maxInt8Workers : undefined) ?? serving?.maxWorkers,
+  }));
   const least = (limit: 'chunkCharacters' | 'maxWorkers'): number | undefined =>
-    kinds.flatMap(({ serving }) => serving?.[limit] ?? []).sort((a, b) => a - b)[0];
+    limits.flatMap((own) => own[limit] ?? []).sort((a, b) => a - b)[0];
   const usesBackend = kinds.some((one) => one.usesBackend);
   const device = usesBackend ? engine.device : 'cpu';
   const plan = {
