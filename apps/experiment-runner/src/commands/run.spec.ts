@@ -111,7 +111,7 @@ ensembles:
   expect(runs[0].test.examples + runs[1].test.examples).toBe(150);
   const heldOut = readFileSync(path('selection/held-out.csv'), 'utf8').trim().split('\n');
   expect([heldOut[0], heldOut.length]).toEqual([
-    expect.stringContaining('model,seed,fold,text,label,predicted_label'),
+    expect.stringContaining('model,seed,fold,id,text,label,predicted_label'),
     301,
   ]);
   expect(readFileSync(path('selection/report.html'), 'utf8')).toContain('broken.vec');
