@@ -141,7 +141,7 @@ test('an ensemble of several families is saved as one model, and may replace onl
     status: 2,
     stderr: expect.stringMatching(/not just an earlier output/),
   });
-  await expect(exportModel(path('vote'), path('no'), { format: 'onnx' })).rejects.toThrow(
-    /Only a single neural network/,
+  await expect(exportModel(path('vote'), path('no'), { format: 'hf' })).rejects.toThrow(
+    /Set `format` to onnx/,
   );
 });

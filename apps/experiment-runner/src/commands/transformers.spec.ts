@@ -58,7 +58,7 @@ test.each([
     'train train.csv --model hf:tiny --multi-label --out no --memory 0.1GB',
     /needs about 0.\d GB of memory, and 0.1 GB is the limit/,
   ],
-  ['export tiny --format onnx --out no', /model.json: No such file/],
+  ['export tiny --format onnx --out no', /tiny: The checkpoint lacks/],
   ['export tiny --format hf --int8 --out no', /int8 is for the onnx format/],
 ])('%s is refused', (line, message) => {
   expect(run(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
