@@ -20,7 +20,13 @@ export const ENGINES: (Engine & { remedy: string })[] = [
     device: 'webgpu',
     remedy: 'Install your GPU’s driver; on Linux, also Vulkan (libvulkan1).',
   },
-  { backend: 'onnx', device: 'cpu', remedy: 'Install onnxruntime-node again.' },
+  {
+    backend: 'onnx',
+    device: 'cpu',
+    remedy:
+      'ONNX Runtime needs Windows, macOS 14 on Apple silicon, or Linux with glibc 2.28 (so not Alpine). ' +
+      'There, install onnxruntime-node again. Elsewhere the classic models, such as svm, still work.',
+  },
   {
     backend: 'tfjs',
     device: 'cuda',

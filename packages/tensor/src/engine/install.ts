@@ -2,7 +2,7 @@ import { InputError, note, type RunControl } from '@covtinet/core';
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 
 /** Each package's own install script, which a default install does not let run. */
@@ -18,7 +18,10 @@ export async function installGpuLibraries(control: RunControl = {}): Promise<voi
     const cwd = folders.map((folder) => join(folder, name)).find(existsSync);
     if (!cwd) continue;
     note(control, `Fetching the GPU libraries of ${name}.`);
-    const env = { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'true' };
+    // tfjs's script calls node and node-pre-gyp by name, as it can under npm.
+    const programs = [join(cwd, 'node_modules'), ...folders].map((folder) => join(folder, '.bin'));
+    const PATH = [...programs, dirname(process.execPath), process.env.PATH].join(delimiter);
+    const env = { ...process.env, PATH, ONNXRUNTIME_NODE_INSTALL: 'true' };
     await promisify(execFile)(process.execPath, args, {
       cwd,
       env,
