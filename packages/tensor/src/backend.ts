@@ -77,6 +77,8 @@ export interface Backend {
   readonly device: Device;
   /** The threads that it was opened with. */
   readonly threads: number;
+  /** On an x64 processor without VNNI, 8-bit products are no faster than floats, and both are slower than elsewhere. */
+  readonly lacksVnni?: boolean;
   /** Compiles a graph with fixed weights, so that what depends on them alone is computed once. */
   compile(outputs: readonly Tensor[], weights?: StoredWeights, options?: CompileOptions): Promise<Program>;
   /** Starts from a copy of `state`; missing moments are zero. The `fixed` weights are used, and do not learn. */

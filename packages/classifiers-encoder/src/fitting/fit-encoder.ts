@@ -67,12 +67,14 @@ export async function fitEncoder(
   const { normalize, stopWords, maxLength, threads, timeBudget: seconds } = settings;
   const lessons = lessonsOf(withLabelNames(task), settings.seed);
   const texts = lessons.texts.map((text) => encoderText(text, normalize ?? 'none'));
+  const backend = await context.engine.backend();
   const workload = {
     texts: texts.length,
     tokens: meanOf(texts, ({ length }) => Math.min(maxLength, 2 + length / TOKEN_CHARACTERS)),
     words: meanOf(texts, (text) => text.split(/\s+/).length),
     classes: task.labels.length,
     threads,
+    lacksVnni: backend.lacksVnni,
     seconds,
   };
   // The data's language decides, and not that of its labels' names.
@@ -80,7 +82,6 @@ export async function fitEncoder(
     (place) => texts[place],
   );
   const floats = await obtainEncoder(settings.encoder, ownTexts, workload, context);
-  const backend = await context.engine.backend();
   const packed = isTunable(floats) ? inEightBits(floats) : floats;
   const encoder = await openEncoder(packed, backend, { maySpread: true });
   await using held = new AsyncDisposableStack();

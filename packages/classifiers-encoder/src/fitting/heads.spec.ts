@@ -186,6 +186,7 @@ test('a plan keeps to its budget by reading fewer texts, and never by the clock'
   const job = { texts: 1e6, tokens: 20, words: 13, classes: 2, threads: 2, seconds: 600 };
   expect(planFor(shape, job).seconds).toBeLessThanOrEqual(600);
   expect(planFor(shape, job).encoded).toBeLessThan(planFor(shape, { ...job, seconds: 1200 }).encoded);
+  expect(planFor(shape, { ...job, lacksVnni: true }).encoded).toBeLessThan(planFor(shape, job).encoded / 3);
   expect(planFor(shape, { ...job, texts: 200 })).toMatchObject({ encoded: 200, tuningEpochs: 4 });
   expect(planFor({ layers: 12, width: 768 }, { ...job, texts: 2000 })).toMatchObject({
     encoded: 2000,

@@ -7,8 +7,15 @@ import { UNTUNED_SHARE } from './match-tuned.js';
 export const MOST_EXACT = 8000;
 export const LANDMARKS = 3072;
 
-/** Operations a second on one core, at about three quarters of a recent server's: in 8 bits, in training, and in the head. */
-const RATES = { encoding: 2.7e11, tuning: 7e10, head: 6e10 };
+/**
+ * Operations a second on one core: in 8 bits, in training, and in the head. They are about three quarters of a recent
+ * server's, and what one of 2017 reaches.
+ */
+const RATES = {
+  recent: { encoding: 2.7e11, tuning: 7e10, head: 6e10 },
+  withoutVnni: { encoding: 5e10, tuning: 3.3e10, head: 3e10 },
+};
+const ratesOf = ({ lacksVnni }: Workload): typeof RATES.recent => RATES[lacksVnni ? 'withoutVnni' : 'recent'];
 /** What a token costs beside its products, in operations, for each layer and dimension. */
 const TOKEN_OVERHEAD = { encoding: 9000, tuning: 4500 };
 /** Seconds for a word: to count its n-grams, and for four SVMs of 16 labels. */
@@ -38,6 +45,7 @@ export interface Workload {
   words: number;
   classes: number;
   threads: number;
+  lacksVnni?: boolean;
   seconds: number;
 }
 
@@ -69,7 +77,7 @@ function planTuning(
   given?: number,
 ): Omit<Plan, 'encoded'> {
   const operations = 3 * job.texts * operationsOf(shape, job, 'tuning');
-  const epoch = ((1 - UNTUNED_SHARE) * operations) / RATES.tuning / coresOf(job);
+  const epoch = ((1 - UNTUNED_SHARE) * operations) / ratesOf(job).tuning / coresOf(job);
   const whole = 2 * (reading + solving);
   const affordable = Math.floor(
     Math.min(TUNING.mostEpochs, TUNING.operations / operations, (job.seconds - whole) / epoch),
@@ -94,8 +102,8 @@ export function planFor(shape: Shape, job: Workload, tuningEpochs?: number): Pla
   const cores = coresOf(job);
   // Up to four threads each have a batch of their own.
   const encoding =
-    operationsOf(shape, job, 'encoding') / RATES.encoding / cores / Math.min(4, job.threads) ** 0.3;
-  const headRate = RATES.head * cores;
+    operationsOf(shape, job, 'encoding') / ratesOf(job).encoding / cores / Math.min(4, job.threads) ** 0.3;
+  const headRate = ratesOf(job).head * cores;
   const loading =
     (LOADING_SECONDS * 12 * layers * width ** 2) / 1e6 + job.texts * job.words * NGRAM_SECONDS.counting;
   // The search solves a dozen heads of up to 2,500 texts, and pairs of texts share n-grams by their length.

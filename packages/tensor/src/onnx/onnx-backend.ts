@@ -46,6 +46,7 @@ export async function onnxBackend(place: Place): Promise<Backend> {
     name: 'onnx',
     device: place.device,
     threads: place.threads,
+    lacksVnni: place.device === 'cpu' && (await sessions.lacksVnni()),
     async compile(outputs, fixed = {}, { int8, lanes: isSpread } = {}) {
       const lanes = isSpread ? lanesAt(place) : 1;
       const program = await onnxProgram(

@@ -36,7 +36,7 @@ const atOnce: Alone = (work) => work();
 const isShared = (buffer: ArrayBufferLike): boolean => buffer[Symbol.toStringTag] === 'SharedArrayBuffer';
 
 /** Work on WebGPU goes through `exclusively`. */
-export function sessionsOn({ InferenceSession, Tensor }: OnnxRuntime, exclusively = atOnce): Sessions {
+export function sessionsOn({ InferenceSession, Tensor }: OnnxRuntime, exclusively = atOnce): Sessions & { lacksVnni(): Promise<boolean> } {
   // The binding takes no array in shared memory.
   const toOrt = ({ data, shape }: Value): ort.Tensor =>
     new Tensor((isShared(data.buffer) ? data.slice() : data) as Float32Array, shape);
@@ -49,12 +49,15 @@ export function sessionsOn({ InferenceSession, Tensor }: OnnxRuntime, exclusivel
     return (results[outputNames[0]].data as Int32Array).some((value) => value !== expected);
   }
 
+  const lacksVnni = (): Promise<boolean> => (overflows ??= bytesOverflow());
+
   return {
     toOrt,
+    lacksVnni,
     async openSession({ model, inputNames, outputNames }, { device, threads }, keepFrom = Infinity) {
       const alone = device === 'webgpu' ? exclusively : atOnce;
       const kept = outputNames.slice(keepFrom).map((name) => [name, 'gpu-buffer' as const]);
-      const needsGuard = device === 'cpu' && (await (overflows ??= bytesOverflow()));
+      const needsGuard = device === 'cpu' && (await lacksVnni());
       const session = await alone(() =>
         InferenceSession.create(model, {
           executionProviders: [device],
