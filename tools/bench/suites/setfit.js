@@ -31,6 +31,7 @@ export default async function setfit({ report, threads, wanted }) {
       found.texts = (await readExamples(files[1])).length;
       for (const key of Object.keys(total)) total[key] += found[key];
       report({ work: `${tool}: ${task}`, unit: '%', ours: 100 * found.accuracy });
+      report({ work: '  training', unit: 's', ours: found.training });
     }
     report({ work: `${tool}: mean accuracy`, unit: '%', ours: (100 * total.accuracy) / TASKS.length });
     report({ work: `${tool}: training all three`, unit: 's', ours: total.training });
