@@ -34,7 +34,7 @@ async function fillIn(file, differs) {
 }
 
 /** The pages that most readers follow. */
-const FIRST_PAGES = ['README.md', 'docs/training.md', 'docs/data.md', 'docs/encoders.md'];
+const FIRST_PAGES = ['README.md', 'docs/training.md', 'docs/data.md'];
 const FOLLOWED = [...FIRST_PAGES, ...forRelease(PAGES.filter((page) => !FIRST_PAGES.includes(page)))];
 
 test.each(FOLLOWED.filter((page) => examplesOf(page, address).length > 0))(

@@ -14,7 +14,9 @@ test('no script needs more of a shell than &&, which Windows has too', () => {
   const portable = scripts.filter((script) => script !== manifestOf('.').scripts['release-checks']);
   const commands = portable.flatMap((script) => script.split(' && '));
   expect(
-    commands.filter((command) => !/^(node|npm|nx|eslint|prettier|tsc|knip|typedoc)( [\w./=:-]+)*$/.test(command)),
+    commands.filter(
+      (command) => !/^(node|npm|nx|eslint|prettier|tsc|knip|typedoc)( [\w./=:-]+)*$/.test(command),
+    ),
   ).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 """Ranks a CSV's rows from the most suspect, by cleanlab over a TF-IDF logistic regression in five folds.
 
-Usage: cleanlab_issues.py FILE words|chars. `chars` adds word pairs and character n-grams, and weakens the penalty,
-as our own logistic regression does. Prints the rows' positions as JSON.
+Usage: cleanlab_issues.py FILE words|chars. `chars` adds word pairs and character n-grams, and weakens the
+penalty, as our own logistic regression does. Prints the rows' positions as JSON.
 """
 
 import csv

@@ -1,7 +1,8 @@
 """Explains texts with LIME, for a model that the caller holds. Each line in either direction is JSON.
 
-The caller sends {text, label}. This answers {texts}, is sent their probabilities, and then gives {without, seconds}:
-the text less the three words that speak most for the label, and the processor time that LIME itself took.
+The caller sends {text, label}. This answers {texts}, is sent their probabilities, and then gives {without,
+seconds}: the text less the three words that speak most for the label, and the processor time that LIME itself
+took.
 """
 
 import json

@@ -1,7 +1,8 @@
-"""SciPy's percentile interval of the first model on stdin, and its paired permutation test against the second.
+"""SciPy's interval of the first model on stdin, and its paired permutation test against the second.
 
-Usage: score_uncertainty.py METRIC RESAMPLES. A model is a list of folds, each with `expected`, and `predicted` for each
-seed. With several folds or seeds, SciPy's resamples of each fold are averaged, and the rest is its t distribution.
+Usage: score_uncertainty.py METRIC RESAMPLES. A model is a list of folds, each with `expected`, and
+`predicted` for each seed. With several folds or seeds, SciPy's resamples of each fold are averaged, and the
+rest is its t distribution.
 """
 
 import json

@@ -62,7 +62,8 @@ process.stderr.on('error', () => undefined);
 program.hook('preAction', (_, command) => void (display.reword = flagNamer(command)));
 
 // These commands need a model's thread, which can load while they do.
-if (['train', 'evaluate', 'predict', 'explain', 'audit', 'suggest', 'opinion'].includes(process.argv[2])) prestart();
+if (['train', 'evaluate', 'predict', 'explain', 'audit', 'suggest', 'opinion'].includes(process.argv[2]))
+  prestart();
 
 completeFlags(process.argv.slice(2))
   .then(() => program.parseAsync())

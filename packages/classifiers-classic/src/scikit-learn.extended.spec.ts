@@ -36,8 +36,8 @@ function accuracyOf(set, [train, tested], options) {
 }
 
 test.each([
-  ['english/wnut2020', 'train.tsv', 'valid.tsv'],
   ['bengali/bemoc-emotion', 'train.tsv.gz', 'val.tsv'],
+  ...forRelease([['english/wnut2020', 'train.tsv', 'valid.tsv']]),
 ])('on the same words of %s, each model is as accurate as in scikit-learn', async (set, ...files) => {
   const [train, tested] = await Promise.all(files.map((file) => readExamples(dataPath(set, file))));
   const pairs = (examples) => examples.map(({ text, label }) => [cleanText(text), label]);

@@ -7,7 +7,7 @@ export interface Word {
   spans: Span[];
 }
 
-const LETTER = String.raw`[\p{L}\p{M}\p{N}\u200c\u200d_]`;
+const LETTER = String.raw`[\p{L}\p{M}\p{N}\p{Join_Control}_]`;
 const EMOJI = String.raw`\p{RI}{2}|\p{ExtPict}(?:[\p{EMod}\ufe0f]|\u200d\p{ExtPict})*`;
 const SIGN = String.raw`[[\p{P}\p{S}]--[\p{ExtPict}\p{RI}#@_]]`;
 /** A link, an emoji, a word such as `don't`, `COVID-19` or `#tag`, or signs that say something, such as `?` and `:)`. */

@@ -5,7 +5,13 @@ import { normal, type Scope } from '@covtinet/training/scoring';
 import type { InputFeature } from './settings.js';
 
 /** How many words make one term. */
-export const TERM_WORDS: Record<InputFeature, number> = { vectors: 1, words: 1, tfidf: 1, '2-gram': 2, '3-gram': 3 };
+export const TERM_WORDS: Record<InputFeature, number> = {
+  vectors: 1,
+  words: 1,
+  tfidf: 1,
+  '2-gram': 2,
+  '3-gram': 3,
+};
 
 /** At 100 dimensions, this keeps the table within 80 MB. */
 const MAX_TERMS = 200_000;

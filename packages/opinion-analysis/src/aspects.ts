@@ -57,7 +57,7 @@ const withoutPossessives = (text: string): string =>
 /** A Bengali word's possessive endings, which depend on whether it ends in a vowel. */
 function endingsOf(word: string): string[] {
   if (!/\p{Script=Bengali}$/u.test(word)) return [];
-  return /[অ-ঔা-ৌ]$/.test(word) ? ['র', 'য়ের', 'দের'] : ['ের', 'দের'];
+  return /(?:[অ-ঔ]|[\u09be-\u09cc])$/.test(word) ? ['র', 'য়ের', 'দের'] : ['ের', 'দের'];
 }
 
 /** A hashtag counts whole, and as the words that its capitals mark. */

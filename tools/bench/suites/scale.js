@@ -29,7 +29,10 @@ const KINDS = {
     ours(_, { line, hasWorker }, options) {
       const words = JSON.parse(readFileSync(join(options.cwd, 'words.json'), 'utf8'));
       const args = line.split(' ').map((word) => words['ABC'.indexOf(word)] ?? word);
-      const isThreaded = /^(quickstart|train|adapt|encode|evaluate|predict|explain|audit|suggest|shrink|embed|opinion|run) /.test(line);
+      const isThreaded =
+        /^(quickstart|train|adapt|encode|evaluate|predict|explain|audit|suggest|shrink|embed|opinion|run) /.test(
+          line,
+        );
       if (isThreaded) args.push('--threads', options.env.OMP_NUM_THREADS);
       return (hasWorker ? withWorker : covtinet)(args, options);
     },

@@ -23,9 +23,10 @@ export default async function setfit({ report, threads, wanted }) {
     'ours, untuned': ours({ encoder: `hf:${ENCODER}`, tuningEpochs: 0 }),
     'ours, no encoder': ours({ encoder: 'none' }),
   };
-  for (const [tool, run] of Object.entries(tools).filter(([name]) => wanted(name))) {
+  for (const [tool, run] of Object.entries(tools)) {
+    const tasks = TASKS.filter((task) => wanted(`${tool}: ${task}`));
     const total = { accuracy: 0, training: 0, prediction: 0, bytes: 0, texts: 0 };
-    for (const task of TASKS) {
+    for (const task of tasks) {
       const files = ['small', 'test'].map((part) => dataPath('panel', task, `${part}.csv`));
       const found = JSON.parse((await run(files)).stdout.trim().split('\n').at(-1));
       found.texts = (await readExamples(files[1])).length;
@@ -33,6 +34,7 @@ export default async function setfit({ report, threads, wanted }) {
       report({ work: `${tool}: ${task}`, unit: '%', ours: 100 * found.accuracy });
       report({ work: '  training', unit: 's', ours: found.training });
     }
+    if (tasks.length < TASKS.length) continue;
     report({ work: `${tool}: mean accuracy`, unit: '%', ours: (100 * total.accuracy) / TASKS.length });
     report({ work: `${tool}: training all three`, unit: 's', ours: total.training });
     report({ work: `${tool}: prediction`, unit: 'texts/s', ours: total.texts / total.prediction });

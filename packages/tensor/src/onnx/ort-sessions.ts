@@ -36,7 +36,10 @@ const atOnce: Alone = (work) => work();
 const isShared = (buffer: ArrayBufferLike): boolean => buffer[Symbol.toStringTag] === 'SharedArrayBuffer';
 
 /** Work on WebGPU goes through `exclusively`. */
-export function sessionsOn({ InferenceSession, Tensor }: OnnxRuntime, exclusively = atOnce): Sessions & { lacksVnni(): Promise<boolean> } {
+export function sessionsOn(
+  { InferenceSession, Tensor }: OnnxRuntime,
+  exclusively = atOnce,
+): Sessions & { lacksVnni(): Promise<boolean> } {
   // The binding takes no array in shared memory.
   const toOrt = ({ data, shape }: Value): ort.Tensor =>
     new Tensor((isShared(data.buffer) ? data.slice() : data) as Float32Array, shape);
