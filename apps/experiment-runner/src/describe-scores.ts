@@ -48,10 +48,10 @@ export function describeScores(scores: Evaluation): string {
 }
 
 export function describeTraining(summary: TrainingSummary, folder: string): string {
-  const { kind, examples, skipped, labels, test, crossValidation } = summary;
+  const { kind, kept, labels, test, crossValidation } = summary;
   const more = labels.length > MOST_LABELS ? ` and ${labels.length - MOST_LABELS} more` : '';
   const parts = [
-    `Saved ${kind} to ${folder}: ${examples - skipped} rows, labels ${plain(labels.slice(0, MOST_LABELS).join(', '))}${more}`,
+    `Saved ${kind} to ${folder}: ${kept} rows, labels ${plain(labels.slice(0, MOST_LABELS).join(', '))}${more}`,
   ];
   if (test) parts.push(describeScores(test));
   if (crossValidation) {

@@ -65,6 +65,8 @@ export interface TrainingSummary extends Pick<
   /** Rows read from the data, of which `skipped` had no text or no label. */
   examples: number;
   skipped: number;
+  /** Those that the saved model was given: all but the skipped ones and a `testFraction`. */
+  kept: number;
   /** `leaks` counts the test texts that are training texts too. */
   test?: Evaluation & { leaks: number };
   crossValidation?: { accuracy: number; macroF1: number; folds: Evaluation[] };
@@ -169,7 +171,18 @@ export async function trainFiles(
   const crossValidation = folds ? summarize(foldScores) : undefined;
   if (predictions !== undefined)
     await writeHeldOut(predictions, [inOrderOf(testFile ? heldOut : examples, parts)], { force, inputs });
-  const summary = { kind, examples: rows, skipped, labels, backend, device, training, test, crossValidation };
+  const summary = {
+    kind,
+    examples: rows,
+    skipped,
+    kept: kept.length,
+    labels,
+    backend,
+    device,
+    training,
+    test,
+    crossValidation,
+  };
   return keepAnswers ? { ...summary, testing: { by, parts } } : summary;
 }
 

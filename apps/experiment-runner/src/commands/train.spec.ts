@@ -29,7 +29,10 @@ test('train reports what it read and scored, and leaves only the model', () => {
   expect(readdirSync(scratch()).filter((name) => name.includes('model'))).toEqual(['model']);
 });
 
-test('the count of rows that were learnt from leaves out the skipped one', () => {
+test('the count of rows that were learnt from leaves out the skipped one, and those held out to test', () => {
+  expect(run('train train.csv --out split --model naive-bayes --test-fraction 0.2').stdout).toContain(
+    ': 120 rows',
+  );
   expect(run('train train.csv --out counted --model naive-bayes').stdout).toContain(': 150 rows');
 });
 
