@@ -33,6 +33,6 @@ else:
     )
     model = LogisticRegression(C=5, max_iter=1000)
 
-matrix = vectorizer.fit_transform(row["text"] for row in rows)
+matrix = vectorizer.fit_transform([row["text"] for row in rows])
 probabilities = cross_val_predict(model, matrix, labels, cv=5, method="predict_proba")
 print(json.dumps(np.argsort(get_label_quality_scores(labels, probabilities)).tolist()))
